@@ -1,0 +1,90 @@
+package v1alpha1
+
+// Phase is a one-word state.
+// +kubebuilder:validation:Enum=Installing;Ready;Failed
+type Phase string
+
+// Phases.
+const (
+	PhaseInstalling Phase = "Installing"
+	PhaseReady      Phase = "Ready"
+	PhaseFailed     Phase = "Failed"
+)
+
+// The conditions that every response carries.
+const (
+	ConditionAccepted  = "Accepted"
+	ConditionAvailable = "Available"
+)
+
+// Summary is the part of status that every kind has.
+type Summary struct {
+	// True exactly when the phase is Ready.
+	Ready bool `json:"ready"`
+	// True exactly when the phase is Failed.
+	Failed bool `json:"failed"`
+	// Ready, Installing (on its way) or Failed (needs a person).
+	Phase Phase `json:"phase"`
+	// The cause of the phase, in one word.
+	Reason Reason `json:"reason"`
+	// The object at fault, and the next step.
+	Message string `json:"message"`
+	// Risky choices that were accepted, and faults that do not stop service.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// OperatorStatus is the state of an installation.
+type OperatorStatus struct {
+	Summary `json:",inline"`
+
+	// The version of the chart or bundle that is really deployed.
+	Version string `json:"version"`
+}
+
+// ClusterStatus is the state of a cluster.
+type ClusterStatus struct {
+	Summary `json:",inline"`
+
+	// URL of the REST API inside Kubernetes.
+	Endpoint string `json:"endpoint"`
+	// Name of the Secret with the admin's username and password.
+	CredentialsSecret string `json:"credentialsSecret"`
+	// The OpenSearch version that the operator reports.
+	Version string `json:"version"`
+	// Number of nodes that the operator reports as ready.
+	AvailableNodes int32 `json:"availableNodes"`
+	// green, yellow, red or unknown.
+	Health string `json:"health"`
+	// Name of the snapshot repository, or empty.
+	SnapshotRepository string `json:"snapshotRepository"`
+	// When a scheduled snapshot last succeeded.
+	LastSnapshotTime string `json:"lastSnapshotTime,omitempty"`
+	// URL of the exposed REST API.
+	ExternalEndpoint string `json:"externalEndpoint,omitempty"`
+	// URL of Dashboards inside Kubernetes.
+	DashboardsEndpoint string `json:"dashboardsEndpoint,omitempty"`
+	// URL of the exposed Dashboards.
+	DashboardsExternalEndpoint string `json:"dashboardsExternalEndpoint,omitempty"`
+	// The admin's connection Secret, in the Service Binding layout.
+	Binding *Binding `json:"binding,omitempty"`
+	// The state of each of spec.users.
+	Users []UserStatus `json:"users,omitempty"`
+}
+
+// Binding names a connection Secret.
+type Binding struct {
+	// Name of the Secret, in the cluster's namespace.
+	Name string `json:"name"`
+}
+
+// UserStatus is the state of a user.
+type UserStatus struct {
+	// The name in spec.users.
+	Name string `json:"name"`
+	// Name of its connection Secret.
+	Secret string `json:"secret"`
+	// True once the user, its role and their binding exist in OpenSearch.
+	Ready bool `json:"ready"`
+	// Why it is not ready.
+	Message string `json:"message,omitempty"`
+}

@@ -1,0 +1,131 @@
+// Package v1beta1 declares the input that a Composition gives the function.
+//
+// +groupName=opensearch.fn.crossplane.io
+// +versionName=v1beta1
+// +kubebuilder:validation:Optional
+package v1beta1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+)
+
+// The input's API version and kind.
+const (
+	APIVersion = v1alpha1.Group + "/v1beta1"
+	Kind       = "Input"
+)
+
+// Input is where a platform sets defaults, a fixed topology and limits.
+// +kubebuilder:resource:categories=crossplane
+type Input struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// A partial cluster spec, read when a cluster is created. The cluster's own
+	// spec overrides it: maps merge and lists replace.
+	Defaults v1alpha1.ClusterSpec `json:"defaults,omitzero"`
+	// A partial cluster spec. A cluster that contradicts it is refused.
+	Fixed v1alpha1.ClusterSpec `json:"fixed,omitzero"`
+	// Bounds on what a cluster may ask for.
+	Limits Limits `json:"limits,omitzero"`
+	// What claims and instances may do.
+	Claims Claims `json:"claims,omitzero"`
+	// Facts about the Kubernetes cluster.
+	Environment Environment `json:"environment,omitzero"`
+	// What the function may read to explain a stuck cluster.
+	Diagnostics Diagnostics `json:"diagnostics,omitzero"`
+}
+
+// Limits refuse changes, and only warn about what already runs.
+type Limits struct {
+	// The most nodes, over all pools.
+	// +kubebuilder:validation:Minimum=3
+	// +kubebuilder:validation:Maximum=10000
+	MaxNodes int32 `json:"maxNodes,omitempty"`
+	// The largest volume of one node.
+	MaxStorage v1alpha1.Size `json:"maxStorage,omitempty"`
+	// The most memory of one node or Dashboards pod.
+	MaxMemory v1alpha1.Size `json:"maxMemory,omitempty"`
+	// The versions that are allowed: exact, or a series such as 3.2.x or 3.x.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	Versions []VersionRange `json:"versions,omitempty"`
+	// The StorageClasses that are allowed. A cluster must then name one.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	StorageClasses []v1alpha1.ObjectName `json:"storageClasses,omitempty"`
+	// Names of the cert-manager issuers that are allowed.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	Issuers []v1alpha1.ObjectName `json:"issuers,omitempty"`
+	// Domains that certificate names and exposed hosts must be in.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	Domains []v1alpha1.Host `json:"domains,omitempty"`
+}
+
+// VersionRange is a version or a series of them.
+// +kubebuilder:title="an exact version, or a series that ends in .x"
+// +kubebuilder:example="3.2.0"
+// +kubebuilder:validation:MaxLength=14
+// +kubebuilder:validation:Pattern=`^[0-9]{1,4}\.(x|[0-9]{1,4}\.(x|[0-9]{1,4}))$`
+type VersionRange string
+
+// Claims widens what teams may do.
+type Claims struct {
+	// Lets a claim put its cluster in any namespace.
+	AllowOtherNamespaces bool `json:"allowOtherNamespaces,omitempty"`
+	// What claims and instances may set although it borrows the platform's
+	// rights. Default: none.
+	// +kubebuilder:validation:MaxItems=32
+	Allow []Permission `json:"allow,omitempty"`
+}
+
+// Permission is something that a team may set only when the platform says so.
+// +kubebuilder:validation:Enum=serviceAccountName;image.name;plugins.url;env.valueFrom;priorityClassName;expose;tls.issueAdminCertificate;tls.dnsNames;basePath
+type Permission string
+
+// Permissions.
+const (
+	AllowServiceAccount   Permission = "serviceAccountName"
+	AllowImage            Permission = "image.name"
+	AllowPluginURLs       Permission = "plugins.url"
+	AllowEnvFrom          Permission = "env.valueFrom"
+	AllowPriorityClass    Permission = "priorityClassName"
+	AllowExpose           Permission = "expose"
+	AllowAdminCertificate Permission = "tls.issueAdminCertificate"
+	AllowForeignNames     Permission = "tls.dnsNames"
+	AllowForeignBasePath  Permission = "basePath"
+)
+
+// Environment describes the Kubernetes cluster.
+type Environment struct {
+	// The DNS domain of Services. Default: cluster.local.
+	ClusterDomain v1alpha1.Host `json:"clusterDomain,omitempty"`
+	// Namespace of the DNS servers. Default: kube-system.
+	DNSNamespace v1alpha1.DNSLabel `json:"dnsNamespace,omitempty"`
+	// Namespace of Prometheus. Default: monitoring.
+	MonitoringNamespace v1alpha1.DNSLabel `json:"monitoringNamespace,omitempty"`
+	// Namespace of the ingress controller. Default: ingress-nginx.
+	IngressNamespace v1alpha1.DNSLabel `json:"ingressNamespace,omitempty"`
+	// Labels by which Prometheus selects ServiceMonitors and PrometheusRules.
+	MonitorLabels v1alpha1.Labels `json:"monitorLabels,omitempty"`
+	// A mirror of Docker Hub, with opensearchproject/ and library/ below it.
+	ImageRegistry v1alpha1.ImageName `json:"imageRegistry,omitempty"`
+	// A server with each plugin at <pluginMirror>/<name>/<version>/<name>-<version>.zip.
+	PluginMirror v1alpha1.URL `json:"pluginMirror,omitempty"`
+	// The page that alerts link to. Default: the project's runbook, or with
+	// imageRegistry set, its path in the source tree.
+	RunbookURL v1alpha1.URL `json:"runbookURL,omitempty"`
+	// Labels for every composed resource.
+	CommonLabels v1alpha1.Labels `json:"commonLabels,omitempty"`
+}
+
+// Diagnostics are look-ups that cost Crossplane memory.
+type Diagnostics struct {
+	// Reads pods to explain a stuck cluster. It makes Crossplane cache every
+	// pod. Default: false.
+	Pods bool `json:"pods,omitempty"`
+}
