@@ -1,0 +1,98 @@
+// Package cluster composes an OpenSearch cluster, for all three cluster kinds.
+package cluster
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/schema"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// composer carries one call through the stages of Compose.
+type composer struct {
+	*compose.Request
+	model
+
+	// own is the spec as the XR has it.
+	own v1alpha1.ClusterSpec
+	// platform is what the input's defaults and fixed said at creation.
+	platform v1alpha1.ClusterSpec
+	// team is the namespace of a claim or instance, and empty on a direct XR.
+	team string
+	past past
+	// installation is the operator that watches the namespace, if we know it.
+	installation *upstream.Installation
+
+	problems compose.Problems
+	findings compose.Findings
+	warnings []string
+	// hold stops the OpenSearchCluster from being created or changed, while
+	// something that its pods need is absent.
+	hold bool
+
+	secrets map[string]map[string][]byte
+	chains  map[string]chain
+}
+
+// Compose answers a call for an XOpenSearchCluster or an OpenSearchInstance.
+func Compose(r *compose.Request) compose.Result {
+	c := &composer{Request: r, secrets: map[string]map[string][]byte{}, chains: map[string]chain{}}
+	malformed := slices.Concat(r.Problems, schema.Cluster.Decode("spec", r.Spec, &c.own))
+
+	c.resolve()
+	c.validate()
+	c.enforcePolicy()
+	if c.identified() {
+		c.guard()
+	}
+
+	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyCluster, keyRecord}}
+	if len(plan.Problems) == 0 {
+		c.checkPrerequisites()
+		c.pace()
+		plan.Items = c.build()
+		plan.Problems = c.problems
+		c.assessHealth()
+	}
+	plan.Despite = c.protectionDespiteRefusal()
+	plan.Findings, plan.Warnings, plan.Serving = c.findings, c.warnings, c.serving()
+
+	result := r.Conclude(plan)
+	result.Status = c.status(result)
+	if c.XR.Kind == v1alpha1.KindCluster {
+		result.Connection = connectionDetails(result)
+	}
+	return result
+}
+
+func (c *composer) warn(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
+}
+
+// build lists every resource of a valid cluster.
+func (c *composer) build() []compose.Item {
+	cluster := c.clusterItem()
+	items := slices.Concat(
+		[]compose.Item{cluster},
+		c.certificates(),
+		c.networkPolicies(),
+		c.exposures(),
+		c.adminConnection(),
+		c.accounts(),
+		c.backups(),
+		c.alerts(),
+		c.operatorUsage(),
+		c.protection(c.protected()),
+	)
+	// The record comes first and acts as a lock: of two XRs that race for a
+	// name, only the one that controls it creates anything else.
+	for i := range items {
+		if items[i].After == "" {
+			items[i].After = keyRecord
+		}
+	}
+	return slices.Concat(c.namespaceItem(), []compose.Item{c.recordItem()}, items)
+}

@@ -1,0 +1,131 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const (
+	healthGreen   = "green"
+	healthYellow  = "yellow"
+	healthRed     = "red"
+	healthUnknown = "unknown"
+)
+
+func (c *composer) assessHealth() {
+	ref := c.clusterRef()
+	switch {
+	case c.past.cluster == nil:
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is being created.%s", ref, c.egressHint())
+		return
+	case c.past.cluster.Terminating() || c.XR.Terminating():
+		c.findings = slices.Insert(c.findings, 0, compose.Finding{
+			Phase: v1alpha1.PhaseInstalling, Reason: v1alpha1.ReasonTerminating,
+			Message: fmt.Sprintf("%s is being deleted. If this lasts, check that the operator runs: it must clear the finalizers.", ref),
+		})
+		return
+	}
+	c.assessComponents()
+	if !c.past.serving() || c.past.upgrading() {
+		c.diagnose()
+	}
+	// An index that is being restored can be red, and that is no failure.
+	restoreRuns := c.restoring() && c.Observed[keyRestore] != nil
+	if c.past.running.Status.Health == healthRed && !restoreRuns {
+		c.findings.Fail(v1alpha1.ReasonHealthRed, "%s is red: a primary shard is unassigned. Ask GET %s/_cluster/allocation/explain why.", ref, c.endpoint())
+	}
+	c.assessProgress()
+	c.assessRestore()
+	c.assessDashboards()
+}
+
+func (c *composer) assessComponents() {
+	for _, entry := range c.past.running.Status.Components {
+		if !strings.EqualFold(entry.Status, "Failed") && !strings.EqualFold(entry.Status, "Error") {
+			continue
+		}
+		reason := v1alpha1.ReasonComponentFailed
+		if entry.Component == "Securityconfig" {
+			reason = v1alpha1.ReasonSecurityJobFailed
+		}
+		c.findings.Fail(reason, "The operator reports that %s of %s failed: %s. Read the operator's log.",
+			compose.Quote(entry.Component), c.clusterRef(), compose.Quote(strings.Join(append([]string{entry.Description}, entry.Conditions...), " ")))
+	}
+}
+
+func (c *composer) assessProgress() {
+	ref, status, wanted := c.clusterRef(), c.past.running.Status, totalNodes(c.pools)
+	count := fmt.Sprintf("%d of %d nodes", status.AvailableNodes, wanted)
+	look := fmt.Sprintf("If this lasts, run `kubectl -n %s get pods -l %s=%s`.", c.namespace, upstream.ClusterLabel, c.name)
+	switch {
+	case status.Phase == "" && status.Health == "":
+		c.findings.Wait(v1alpha1.ReasonWaitingForOperator, "The operator has not seen %s yet. If this lasts, check that it runs and watches this namespace.", ref)
+	case status.Health == "":
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "The operator has not created the nodes of %s yet. If this lasts, read its log: it stops at a Secret that it cannot read.%s", ref, c.egressHint())
+	case !c.past.answering():
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s does not answer yet, with %s. %s%s", ref, count, look, c.egressHint())
+	case c.past.upgrading() || c.versionChanges():
+		c.findings.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time%s. %s", ref, compose.Quote(status.Version), c.spec.Version, c.upgraderNote(), look)
+	case c.shrinking():
+		c.findings.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while health is green; it is %s. If it stays yellow, lower the indices' replicas.",
+			ref, max(c.past.runningReplicas(), status.AvailableNodes), wanted, status.Health)
+	case status.AvailableNodes != wanted && c.restarting():
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is restarting its nodes one at a time, and has %s. %s", ref, count, look)
+	case status.AvailableNodes != wanted || c.past.runningReplicas() != wanted:
+		c.findings.Wait(v1alpha1.ReasonScaling, "%s has %s. %s", ref, count, look)
+	}
+}
+
+func (c *composer) shrinking() bool {
+	return c.past.running.Status.AvailableNodes > totalNodes(c.pools) || slices.ContainsFunc(c.pools, func(p pool) bool {
+		before, _ := c.past.shape.pool(p.Name)
+		return before.Replicas > p.Nodes
+	})
+}
+
+func (c *composer) restarting() bool {
+	return slices.ContainsFunc(c.past.running.Status.Components, func(entry upstream.Component) bool {
+		return entry.Component == "RollingRestart" && entry.Status == "InProgress"
+	})
+}
+
+func (c *composer) upgraderNote() string {
+	for _, entry := range c.past.running.Status.Components {
+		if entry.Component == "Upgrader" && len(entry.Conditions) > 0 {
+			return " (" + compose.Quote(entry.Description+": "+entry.Conditions[len(entry.Conditions)-1]) + ")"
+		}
+	}
+	return ""
+}
+
+func (c *composer) egressHint() string {
+	if risks := c.egressRisks(); len(risks) > 0 {
+		return " " + strings.Join(risks, " ")
+	}
+	return ""
+}
+
+func (c *composer) assessDashboards() {
+	if !c.hasDashboards() || !c.past.serving() {
+		return
+	}
+	type deployment struct {
+		Status struct {
+			Available int32 `json:"availableReplicas"`
+		} `json:"status"`
+	}
+	if o := c.Get(c.ref(upstream.DeploymentKind, "dashboards")); o != nil && compose.As[deployment](o).Status.Available == 0 {
+		c.warn("%s has no available pod. If this lasts, describe its pods.", o.Ref())
+	}
+}
+
+func (c *composer) serving() string {
+	status := c.past.running.Status
+	return fmt.Sprintf("OpenSearch %s is %s, with %d nodes.", status.Version, cmp.Or(status.Health, healthUnknown), status.AvailableNodes)
+}

@@ -1,0 +1,41 @@
+package cluster
+
+import (
+	"fmt"
+
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+func (c *composer) protection(on bool) []compose.Item {
+	if !on {
+		return nil
+	}
+	holder := c.XR.Ref()
+	if c.Claim != nil {
+		holder = *c.Claim
+	}
+	reason := fmt.Sprintf("%s has deletionProtection; set it to false first", holder)
+	items := []compose.Item{
+		c.Protect(keyProtection, c.namespace, c.child(keyProtection), c.XR.Ref(), reason),
+		c.Protect(keyNamespaceProtection, c.namespace, c.child(keyNamespaceProtection), c.namespaceRef(), reason),
+	}
+	// A deleted claim whose XR alone is protected would stay terminating for ever.
+	if c.Claim != nil {
+		items = append(items, c.Protect(keyClaimProtection, c.Claim.Namespace, c.Claim.Name+"-"+keyClaimProtection, *c.Claim, reason))
+	}
+	return items
+}
+
+// protectionDespiteRefusal lets deletionProtection be set either way while the
+// rest of a spec is refused.
+func (c *composer) protectionDespiteRefusal() map[string]*compose.Item {
+	wanted := c.own.DeletionProtection
+	if wanted == nil || *wanted && (!c.identified() || c.Observed[keyCluster] == nil) {
+		return nil
+	}
+	despite := map[string]*compose.Item{keyProtection: nil, keyNamespaceProtection: nil, keyClaimProtection: nil}
+	for _, item := range c.protection(*wanted) {
+		despite[item.Key] = &item
+	}
+	return despite
+}

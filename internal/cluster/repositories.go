@@ -1,0 +1,66 @@
+package cluster
+
+import (
+	"strconv"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const (
+	restoreRepository = "restore-source"
+	defaultClient     = "default"
+	restoreClient     = "restore"
+)
+
+func (m *model) restoreHasOwnClient() bool {
+	restore, snapshots := m.spec.Restore, m.spec.Snapshots
+	return restore != nil && m.hasSnapshots() && restore.CredentialsSecret.Name != "" &&
+		(restore.CredentialsSecret != snapshots.CredentialsSecret || restore.CredentialKeys != snapshots.CredentialKeys)
+}
+
+func (m *model) addRepositories(general *upstream.General) {
+	if m.hasSnapshots() {
+		general.SnapshotRepositories = append(general.SnapshotRepositories, repository(m.spec.Snapshots.Repository, m.spec.Snapshots.Bucket))
+		addClient(general, defaultClient, m.spec.Snapshots.Bucket)
+	}
+	if m.spec.Restore == nil {
+		return
+	}
+	source := repository(restoreRepository, m.spec.Restore.Bucket)
+	// Two clusters that write to one repository corrupt it.
+	source.Settings["readonly"] = "true"
+	switch {
+	case m.restoreHasOwnClient():
+		source.Settings["client"] = restoreClient
+		addClient(general, restoreClient, m.spec.Restore.Bucket)
+	case !m.hasSnapshots():
+		addClient(general, defaultClient, m.spec.Restore.Bucket)
+	}
+	general.SnapshotRepositories = append(general.SnapshotRepositories, source)
+}
+
+// repository holds the endpoint itself. As a client setting, a change to it
+// would restart every node.
+func repository(name string, b v1alpha1.Bucket) upstream.Repository {
+	return upstream.Repository{Name: name, Type: "s3", Settings: map[string]string{
+		"bucket": b.Bucket, "base_path": b.BasePath, "endpoint": string(b.Endpoint), "region": b.Region, "path_style_access": strconv.FormatBool(isTrue(b.PathStyle)),
+	}}
+}
+
+func addClient(general *upstream.General, client string, b v1alpha1.Bucket) {
+	secret, keys := string(b.CredentialsSecret.Name), b.CredentialKeys
+	if secret == "" {
+		return
+	}
+	general.Keystore = append(general.Keystore, upstream.KeystoreEntry{Secret: upstream.Named{Name: secret}, KeyMappings: map[string]string{
+		string(keys.AccessKey): "s3.client." + client + ".access_key",
+		string(keys.SecretKey): "s3.client." + client + ".secret_key",
+	}})
+	// Nodes read the keystore only at start. The operator restarts them when a
+	// Secret that is mounted like this changes, so rotated keys take effect.
+	name := "s3-" + client
+	general.AdditionalVolumes = append(general.AdditionalVolumes, upstream.Volume{
+		Name: name, Path: "/mnt/" + name, Secret: onlyKey(secret, string(keys.AccessKey)), RestartPods: true,
+	})
+}

@@ -1,0 +1,97 @@
+package cluster
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+)
+
+// quantity returns zero for text that is unset or unreadable.
+func quantity[S ~string](text S) resource.Quantity {
+	// A huge exponent takes seconds to parse, and others write some of these.
+	const longest = 24
+	if len(text) > longest || hasExponent(string(text)) {
+		return resource.Quantity{}
+	}
+	q, _ := resource.ParseQuantity(string(text))
+	return q
+}
+
+func hasExponent(text string) bool {
+	for i := 0; i+2 < len(text); i++ {
+		if text[i] == 'e' || text[i] == 'E' {
+			return true
+		}
+	}
+	return false
+}
+
+func bytesOf(size v1alpha1.Size) int64 {
+	q := quantity(size)
+	// Value would overflow where this saturates.
+	return int64(min(q.AsApproximateFloat64(), 1<<62))
+}
+
+func millicores(cpu *intstr.IntOrString) int64 {
+	if cpu == nil {
+		return 0
+	}
+	q := quantity(cpu.String())
+	return q.MilliValue()
+}
+
+func sameQuantity(a, b string) bool {
+	q := quantity(a)
+	return !q.IsZero() && q.Equal(quantity(b))
+}
+
+// canonicalSize spells a size as the operator writes it back.
+func canonicalSize(size v1alpha1.Size) string {
+	q := quantity(size)
+	return resource.NewQuantity(q.Value(), q.Format).String()
+}
+
+func requirements(r v1alpha1.Resources) corev1.ResourceRequirements {
+	return corev1.ResourceRequirements{Requests: resourceList(r.Requests), Limits: resourceList(r.Limits)}
+}
+
+func resourceList(amounts v1alpha1.Amounts) corev1.ResourceList {
+	list := corev1.ResourceList{}
+	if amounts.CPU != nil {
+		list[corev1.ResourceCPU] = quantity(amounts.CPU.String())
+	}
+	if amounts.Memory != "" {
+		list[corev1.ResourceMemory] = quantity(canonicalSize(amounts.Memory))
+	}
+	if amounts.EphemeralStorage != "" {
+		list[corev1.ResourceEphemeralStorage] = quantity(canonicalSize(amounts.EphemeralStorage))
+	}
+	return list
+}
+
+// helperResources are for init containers and Jobs. Some of them run a JVM.
+func (m *model) helperResources() corev1.ResourceRequirements {
+	return m.likeNodes(sized("100m", "512Mi"))
+}
+
+// bootstrapResources are small, since that node holds no data.
+func (m *model) bootstrapResources() corev1.ResourceRequirements {
+	resources := sized("250m", "2Gi")
+	if memory := m.spec.Resources.Requests.Memory; bytesOf(memory) < bytesOf(resources.Requests.Memory) {
+		resources = sized("250m", memory)
+	}
+	return m.likeNodes(resources)
+}
+
+// likeNodes adds a CPU limit where the nodes have one, as a quota may demand.
+func (m *model) likeNodes(r v1alpha1.Resources) corev1.ResourceRequirements {
+	if limit := m.spec.Resources.Limits.CPU; limit != nil {
+		r.Limits.CPU = limit
+		if millicores(limit) < millicores(r.Requests.CPU) {
+			r.Requests.CPU = limit
+		}
+	}
+	return requirements(r)
+}

@@ -1,0 +1,74 @@
+package compose
+
+import (
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Item is a resource that a composer wants.
+type Item struct {
+	// Key is the composed resource's name in the pipeline. Renaming a key
+	// deletes its resource.
+	Key string
+	Ref Ref
+
+	Labels, Annotations map[string]string
+	Spec                any
+	SecretType          string
+	Data                map[string][]byte
+	// NamespaceOwner makes a Namespace a second owner, so that the resource
+	// outlives its XR.
+	NamespaceOwner *metav1.OwnerReference
+
+	// Hold keeps the resource as it is if it exists, and does not create it.
+	Hold bool
+	// After is the key of a resource that must exist before this is created.
+	After string
+	// Adopt takes over a resource of this name that has no controller.
+	Adopt bool
+	// Field and Remedy complete the refusal when the name is taken.
+	Field, Remedy string
+	// Unready marks a resource that exists but does not work yet.
+	Unready bool
+}
+
+// Manifest is a resource to apply.
+type Manifest struct {
+	APIVersion string            `json:"apiVersion"`
+	Kind       string            `json:"kind"`
+	Metadata   metav1.ObjectMeta `json:"metadata"`
+	Spec       any               `json:"spec,omitempty"`
+	Type       string            `json:"type,omitempty"`
+	Data       map[string][]byte `json:"data,omitempty"`
+}
+
+func (r *Request) manifest(item Item) *Manifest {
+	meta := metav1.ObjectMeta{Name: item.Ref.Name, Namespace: item.Ref.Namespace, Labels: map[string]string{}, Annotations: map[string]string{}}
+	maps.Copy(meta.Labels, Convert(r.Input.Environment.CommonLabels))
+	maps.Copy(meta.Labels, item.Labels)
+	maps.Copy(meta.Annotations, item.Annotations)
+	meta.Annotations[OwnerAnnotation] = r.Owner()
+	if item.NamespaceOwner != nil {
+		meta.OwnerReferences = []metav1.OwnerReference{*item.NamespaceOwner}
+	}
+	return &Manifest{APIVersion: item.Ref.APIVersion, Kind: item.Ref.Kind.Name, Metadata: meta, Spec: item.Spec, Type: item.SecretType, Data: item.Data}
+}
+
+// OwnedByNamespace returns the reference that makes a Namespace an owner. It
+// reuses the one that an existing resource has, which saves a look-up.
+func (r *Request) OwnedByNamespace(name string, existing *Object) *metav1.OwnerReference {
+	if existing != nil {
+		for _, owner := range existing.Metadata.OwnerReferences {
+			if owner.Kind == Namespace.Name && owner.Name == name {
+				return &owner
+			}
+		}
+	}
+	namespace := r.Get(Namespace.Named("", name))
+	if namespace == nil || namespace.Metadata.UID == "" {
+		return nil
+	}
+	return &metav1.OwnerReference{APIVersion: Namespace.APIVersion, Kind: Namespace.Name, Name: name, UID: types.UID(namespace.Metadata.UID)}
+}

@@ -1,0 +1,129 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+)
+
+// Plan is what a composer decided.
+type Plan struct {
+	Items []Item
+	// Problems refuse the spec.
+	Problems Problems
+	// Findings say why the composite is not ready.
+	Findings Findings
+	Warnings []string
+	// Serving is the message when there are no findings.
+	Serving string
+	// Durable lists the keys whose resources are never dropped.
+	Durable []string
+	// Despite overrides, for some keys, the rule that a refusal changes nothing.
+	// A nil item drops its key.
+	Despite map[string]*Item
+}
+
+// Resource is a desired resource: a manifest, or an object kept as it is.
+type Resource struct {
+	Manifest *Manifest
+	Kept     *Object
+	Ready    bool
+}
+
+// Result is the answer to a request.
+type Result struct {
+	Resources map[string]Resource
+	Queries   map[string]Query
+	Summary   v1alpha1.Summary
+	// Status is the composite's whole status, with Summary in it.
+	Status any
+	// Connection holds the connection details of a legacy XR.
+	Connection map[string][]byte
+	// Problems are the causes of a refusal.
+	Problems Problems
+	// Pending marks an answer that Crossplane will replace with a later one.
+	Pending bool
+	// Fatal marks a refusal with no control plane behind it.
+	Fatal bool
+}
+
+// Conclude applies the rules to a plan.
+func (r *Request) Conclude(plan Plan) Result {
+	result := Result{Resources: map[string]Resource{}, Problems: plan.Problems}
+	items, findings := []Item(nil), plan.Findings
+	if len(result.Problems) == 0 {
+		var blocks Findings
+		items, result.Problems, blocks = r.admit(plan.Items)
+		if findings = append(blocks, findings...); len(findings) == 0 {
+			findings = r.unfinished(plan.Items)
+		}
+	}
+
+	refused := len(result.Problems) > 0
+	if refused {
+		result.Fatal = !r.Live()
+		items = r.despiteRefusal(plan.Despite)
+		findings = Findings{{v1alpha1.PhaseFailed, v1alpha1.ReasonSpecRefused, "The spec is refused, so nothing has changed:\n" + result.Problems.String()}}
+	}
+	if r.pending {
+		items, result.Problems, result.Fatal, plan.Warnings = nil, nil, false, nil
+		findings = Findings{{v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForResource, "Waiting for Crossplane to fetch the resources that the function asked for."}}
+	}
+
+	for key, o := range r.Observed {
+		_, overridden := plan.Despite[key]
+		// Resources without our annotation are another step's to keep or drop.
+		ours := o.Metadata.Annotations[OwnerAnnotation] != ""
+		if slices.Contains(plan.Durable, key) || ours && (r.pending || refused && !overridden) {
+			result.Resources[key] = Resource{Kept: o, Ready: true}
+		}
+	}
+	for _, item := range items {
+		observed := r.Observed[item.Key]
+		resource := Resource{Kept: observed, Ready: observed != nil && !item.Unready}
+		if !item.Hold {
+			resource.Manifest, resource.Kept = r.manifest(item), nil
+		}
+		result.Resources[item.Key] = resource
+	}
+	result.Summary = summarize(findings, plan)
+	result.Queries, result.Pending = r.queries, r.pending
+	return result
+}
+
+func (r *Request) despiteRefusal(despite map[string]*Item) []Item {
+	var items []Item
+	for _, item := range despite {
+		if item != nil {
+			items = append(items, *item)
+		}
+	}
+	admitted, _, _ := r.admit(items)
+	return admitted
+}
+
+func summarize(findings Findings, plan Plan) v1alpha1.Summary {
+	verdict := Finding{v1alpha1.PhaseReady, v1alpha1.ReasonAvailable, plan.Serving}
+	if len(findings) > 0 {
+		verdict = findings[0]
+	}
+	// Every cause that needs a person is told at once, to save round trips.
+	var failures []string
+	for _, finding := range findings {
+		if finding.Phase != v1alpha1.PhaseFailed || slices.Contains(failures, finding.Message) || len(failures) == maxFailuresTold {
+			continue
+		}
+		if failures = append(failures, finding.Message); len(failures) == 1 {
+			verdict = finding
+		}
+		verdict.Message = strings.Join(failures, "\n")
+	}
+	return v1alpha1.Summary{
+		Ready: verdict.Phase == v1alpha1.PhaseReady, Failed: verdict.Phase == v1alpha1.PhaseFailed,
+		Phase: verdict.Phase, Reason: verdict.Reason, Message: verdict.Message,
+		Warnings: slices.Compact(slices.Sorted(slices.Values(plan.Warnings))),
+	}
+}
+
+const maxFailuresTold = 8

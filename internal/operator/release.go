@@ -1,0 +1,99 @@
+package operator
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	helmv2 "github.com/fluxcd/helm-controller/api/v2"
+	"github.com/fluxcd/pkg/apis/meta"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+// release is the part of a HelmRelease that we read.
+type release struct {
+	Spec struct {
+		Suspend bool   `json:"suspend"`
+		Values  values `json:"values"`
+	} `json:"spec"`
+	Status struct {
+		History []struct {
+			Version      int    `json:"version"`
+			Status       string `json:"status"`
+			ChartVersion string `json:"chartVersion"`
+		} `json:"history"`
+	} `json:"status"`
+}
+
+// deployed reads the history, because lastAttemptedRevision is only an attempt.
+func (r release) deployed() string {
+	newest, chart := 0, ""
+	for _, entry := range r.Status.History {
+		if entry.Status == "deployed" && entry.Version >= newest {
+			newest, chart = entry.Version, entry.ChartVersion
+		}
+	}
+	return chart
+}
+
+var failedReasons = []string{
+	helmv2.InstallFailedReason, helmv2.UpgradeFailedReason, helmv2.TestFailedReason,
+	helmv2.RollbackSucceededReason, helmv2.RollbackFailedReason, helmv2.UninstallSucceededReason, helmv2.UninstallFailedReason,
+}
+
+func (c *composer) assessRelease() string {
+	o := c.Observed[keyRelease]
+	if o == nil {
+		c.findings.Wait(v1alpha1.ReasonInstalling, "%s is being created.", c.releaseRef())
+		return ""
+	}
+	observed := compose.As[release](o)
+	ref, version := o.Ref(), observed.deployed()
+	ready, stalled, released := o.Condition(meta.ReadyCondition), o.Condition(meta.StalledCondition), o.Condition(helmv2.ReleasedCondition)
+	withoutBuild, _, _ := strings.Cut(version, "+")
+	switch {
+	case o.Terminating():
+		c.findings.Wait(v1alpha1.ReasonTerminating, "%s is being deleted. If this lasts, check that helm-controller runs.", ref)
+	case ready.True() && withoutBuild == c.spec.Version:
+		if observed.Spec.Suspend {
+			c.warn("%s is suspended, so edits wait. Resume it.", ref)
+		}
+	case observed.Spec.Suspend:
+		c.findings.Fail(v1alpha1.ReasonReleaseSuspended, "%s is suspended. Run `flux -n %s resume helmrelease %s`.", ref, ref.Namespace, ref.Name)
+	case stalled.True():
+		c.findings.Fail(v1alpha1.ReasonReleaseFailed, "Flux has given up on %s: %s. Correct the spec, and it tries again.", ref, compose.Quote(stalled.Message))
+	case ready.Reason == "SourceNotReady" || ready.Reason == helmv2.ArtifactFailedReason:
+		c.assessChart(ref, ready)
+	case slices.Contains(failedReasons, ready.Reason):
+		c.releaseFailed(ref, ready)
+	// This outlasts each retry, so the phase does not flap.
+	case released.Status == "False":
+		c.releaseFailed(ref, released)
+	case ready.True():
+		c.findings.Wait(v1alpha1.ReasonInstalling, "%s has yet to deploy chart %s.", ref, c.spec.Version)
+	default:
+		c.findings.Wait(v1alpha1.ReasonInstalling, "%s is on its way to chart %s: %s. If this lasts, check helm-controller and the pods in namespace %s.",
+			ref, c.spec.Version, compose.Quote(cmp.Or(ready.Message, "Flux has not seen it yet")), ref.Namespace)
+	}
+	return version
+}
+
+func (c *composer) releaseFailed(ref compose.Ref, cause compose.Condition) {
+	c.findings.Fail(v1alpha1.ReasonReleaseFailed, "%s failed: %s. Remove the cause, or check the pods in namespace %s; Flux retries, and uninstalls nothing.", ref, compose.Quote(cause.Message), ref.Namespace)
+}
+
+// assessChart tells a chart that is on its way from one that will never come.
+// Flux reports both as SourceNotReady.
+func (c *composer) assessChart(ref compose.Ref, ready compose.Condition) {
+	repository := c.Observed[keyRepository]
+	switch fetched := repository.Condition(meta.ReadyCondition); {
+	case fetched.Status == "False" && fetched.Reason != meta.ProgressingReason:
+		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s cannot be read: %s. Check spec.repositoryURL, and that Flux can reach it.", repository.Ref(), compose.Quote(fetched.Message))
+	case strings.Contains(ready.Message, "invalid chart reference") || strings.Contains(ready.Message, "chart pull error"):
+		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s has no chart: %s. Check spec.version and spec.repositoryURL.", ref, compose.Quote(ready.Message))
+	default:
+		c.findings.Wait(v1alpha1.ReasonWaitingForChart, "%s waits for its chart: %s. If this lasts, check source-controller.", ref, compose.Quote(ready.Message))
+	}
+}

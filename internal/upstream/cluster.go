@@ -1,0 +1,257 @@
+package upstream
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+)
+
+// Labels that the operator puts on what it creates.
+const (
+	ClusterLabel    = "opensearch.org/opensearch-cluster"
+	PoolLabel       = "opensearch.org/opensearch-nodepool"
+	DashboardsLabel = "opensearch.cluster.dashboards"
+)
+
+// Ports of a cluster.
+const (
+	HTTPPort       = 9200
+	TransportPort  = 9300
+	DashboardsPort = 5601
+)
+
+// Cluster is an OpenSearchCluster.
+type Cluster struct {
+	Spec   ClusterSpec   `json:"spec"`
+	Status ClusterStatus `json:"status"`
+}
+
+// ClusterSpec is the spec of an OpenSearchCluster.
+type ClusterSpec struct {
+	General    General    `json:"general"`
+	ConfMgmt   ConfMgmt   `json:"confMgmt"`
+	Bootstrap  Bootstrap  `json:"bootstrap"`
+	InitHelper InitHelper `json:"initHelper"`
+	Dashboards Dashboards `json:"dashboards"`
+	Security   Security   `json:"security"`
+	NodePools  []NodePool `json:"nodePools"`
+}
+
+// Named refers to an object in the same namespace.
+type Named struct {
+	Name string `json:"name"`
+}
+
+// General holds what all nodes share.
+type General struct {
+	ServiceName          string                     `json:"serviceName"`
+	Version              string                     `json:"version"`
+	HTTPPort             int32                      `json:"httpPort"`
+	Image                string                     `json:"image,omitempty"`
+	DefaultRepo          string                     `json:"defaultRepo,omitempty"`
+	ImagePullSecrets     []Named                    `json:"imagePullSecrets,omitempty"`
+	ServiceAccount       string                     `json:"serviceAccount,omitempty"`
+	SetVMMaxMapCount     bool                       `json:"setVMMaxMapCount"`
+	AdditionalConfig     map[string]string          `json:"additionalConfig,omitempty"`
+	PluginsList          []string                   `json:"pluginsList,omitempty"`
+	AdditionalVolumes    []Volume                   `json:"additionalVolumes,omitempty"`
+	Monitoring           Monitoring                 `json:"monitoring,omitzero"`
+	Keystore             []KeystoreEntry            `json:"keystore,omitempty"`
+	SnapshotRepositories []Repository               `json:"snapshotRepositories,omitempty"`
+	PodSecurityContext   *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+	SecurityContext      *corev1.SecurityContext    `json:"securityContext,omitempty"`
+}
+
+// ConfMgmt configures scaling.
+type ConfMgmt struct {
+	SmartScaler bool `json:"smartScaler"`
+}
+
+// Volume is a Secret mounted into pods.
+type Volume struct {
+	Name        string                    `json:"name"`
+	Path        string                    `json:"path"`
+	Secret      corev1.SecretVolumeSource `json:"secret"`
+	RestartPods bool                      `json:"restartPods,omitempty"`
+}
+
+// Monitoring configures the exporter and its ServiceMonitor.
+type Monitoring struct {
+	Enable     bool              `json:"enable"`
+	UserSecret string            `json:"monitoringUserSecret,omitempty"`
+	PluginURL  string            `json:"pluginUrl,omitempty"`
+	Labels     map[string]string `json:"labels,omitempty"`
+	TLSConfig  ScrapeTLS         `json:"tlsConfig,omitzero"`
+}
+
+// ScrapeTLS has no field for a CA.
+type ScrapeTLS struct {
+	InsecureSkipVerify bool `json:"insecureSkipVerify"`
+}
+
+// KeystoreEntry loads keys of a Secret into the keystore.
+type KeystoreEntry struct {
+	Secret      Named             `json:"secret"`
+	KeyMappings map[string]string `json:"keyMappings"`
+}
+
+// Repository is a snapshot repository.
+type Repository struct {
+	Name     string            `json:"name"`
+	Type     string            `json:"type"`
+	Settings map[string]string `json:"settings"`
+}
+
+// Scheduling is where pods run.
+type Scheduling struct {
+	NodeSelector      map[string]string     `json:"nodeSelector,omitempty"`
+	Tolerations       []v1alpha1.Toleration `json:"tolerations,omitempty"`
+	PriorityClassName string                `json:"priorityClassName,omitempty"`
+}
+
+// Bootstrap is the temporary node that forms a new cluster.
+type Bootstrap struct {
+	Scheduling `json:",inline"`
+
+	Resources corev1.ResourceRequirements `json:"resources"`
+	Env       []v1alpha1.EnvVar           `json:"env,omitempty"`
+}
+
+// InitHelper configures init containers.
+type InitHelper struct {
+	Image     string                      `json:"image"`
+	Resources corev1.ResourceRequirements `json:"resources"`
+}
+
+// Dashboards configures OpenSearch Dashboards.
+type Dashboards struct {
+	Scheduling `json:",inline"`
+
+	Enable             bool                        `json:"enable"`
+	Replicas           int32                       `json:"replicas,omitempty"`
+	Version            string                      `json:"version,omitempty"`
+	ImagePullSecrets   []Named                     `json:"imagePullSecrets,omitempty"`
+	Resources          corev1.ResourceRequirements `json:"resources,omitzero"`
+	TLS                DashboardsTLS               `json:"tls,omitzero"`
+	CredentialsSecret  Named                       `json:"opensearchCredentialsSecret,omitzero"`
+	AdditionalConfig   map[string]string           `json:"additionalConfig,omitempty"`
+	AdditionalVolumes  []Volume                    `json:"additionalVolumes,omitempty"`
+	Annotations        map[string]string           `json:"annotations,omitempty"`
+	PodSecurityContext *corev1.PodSecurityContext  `json:"podSecurityContext,omitempty"`
+	SecurityContext    *corev1.SecurityContext     `json:"securityContext,omitempty"`
+}
+
+// DashboardsTLS is the certificate that Dashboards serves.
+type DashboardsTLS struct {
+	Enable   bool   `json:"enable"`
+	Generate bool   `json:"generate,omitempty"`
+	Duration string `json:"duration,omitempty"`
+	Secret   Named  `json:"secret,omitzero"`
+}
+
+// Security configures the security plugin.
+type Security struct {
+	Config SecurityConfig `json:"config"`
+	TLS    TLS            `json:"tls"`
+}
+
+// SecurityConfig holds the admin's credentials and the Job that uses them.
+type SecurityConfig struct {
+	AdminSecret            Named     `json:"adminSecret,omitzero"`
+	AdminCredentialsSecret Named     `json:"adminCredentialsSecret,omitzero"`
+	UpdateJob              UpdateJob `json:"updateJob"`
+}
+
+// UpdateJob is the Job that uploads the security configuration.
+type UpdateJob struct {
+	Resources         corev1.ResourceRequirements `json:"resources"`
+	PriorityClassName string                      `json:"priorityClassName,omitempty"`
+}
+
+// TLS configures both layers. Without HTTP the operator turns security off.
+type TLS struct {
+	Transport TransportTLS `json:"transport"`
+	HTTP      *HTTPTLS     `json:"http"`
+}
+
+// TransportTLS secures traffic between nodes.
+type TransportTLS struct {
+	Generate   bool  `json:"generate"`
+	PerNode    bool  `json:"perNode"`
+	RotateDays int32 `json:"rotateDaysBeforeExpiry"`
+}
+
+// HTTPTLS secures the REST API.
+type HTTPTLS struct {
+	Generate        bool     `json:"generate"`
+	RotateDays      int32    `json:"rotateDaysBeforeExpiry,omitempty"`
+	EnableHotReload bool     `json:"enableHotReload"`
+	CustomFQDN      string   `json:"customFQDN,omitempty"`
+	Secret          Named    `json:"secret,omitzero"`
+	AdminDN         []string `json:"adminDn,omitempty"`
+}
+
+// NodePool is one StatefulSet of nodes.
+type NodePool struct {
+	Scheduling `json:",inline"`
+
+	Component        string                            `json:"component"`
+	Replicas         int32                             `json:"replicas"`
+	Roles            []string                          `json:"roles"`
+	DiskSize         intstr.IntOrString                `json:"diskSize"`
+	Persistence      *Persistence                      `json:"persistence"`
+	Resources        corev1.ResourceRequirements       `json:"resources"`
+	TopologySpread   []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+	Env              []v1alpha1.EnvVar                 `json:"env,omitempty"`
+	AdditionalConfig map[string]string                 `json:"additionalConfig,omitempty"`
+	PDB              PDB                               `json:"pdb,omitzero"`
+	Probes           Probes                            `json:"probes"`
+}
+
+// Persistence without a PVC is a volume that does not outlive its pod.
+type Persistence struct {
+	PVC *PVC `json:"pvc"`
+}
+
+// PVC is the template of a pool's volumes.
+type PVC struct {
+	StorageClass string   `json:"storageClass,omitempty"`
+	AccessModes  []string `json:"accessModes"`
+}
+
+// PDB needs exactly one of its two bounds.
+type PDB struct {
+	Enable         bool                `json:"enable"`
+	MinAvailable   *intstr.IntOrString `json:"minAvailable,omitempty"`
+	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+}
+
+// Probes overrides the operator's probes.
+type Probes struct {
+	Startup Probe `json:"startup"`
+}
+
+// Probe is one probe.
+type Probe struct {
+	FailureThreshold int32 `json:"failureThreshold"`
+}
+
+// ClusterStatus is the status of an OpenSearchCluster. It has no conditions
+// and no observed generation.
+type ClusterStatus struct {
+	Phase          string      `json:"phase"`
+	Health         string      `json:"health"`
+	Initialized    bool        `json:"initialized"`
+	AvailableNodes int32       `json:"availableNodes"`
+	Version        string      `json:"version"`
+	Components     []Component `json:"componentsStatus"`
+}
+
+// Component is the state of one of the operator's activities.
+type Component struct {
+	Component   string   `json:"component"`
+	Status      string   `json:"status"`
+	Description string   `json:"description"`
+	Conditions  []string `json:"conditions"`
+}

@@ -1,0 +1,81 @@
+package upstream
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+// DefaultOperatorNamespace is where the operator runs unless told otherwise.
+const DefaultOperatorNamespace = "opensearch-operator-system"
+
+// Installation is an XOpenSearchOperator as other composites see it.
+type Installation struct {
+	*compose.Object `json:"-"`
+
+	Spec struct {
+		Namespace       string               `json:"namespace"`
+		WatchNamespaces []string             `json:"watchNamespaces"`
+		PodSecurity     v1alpha1.PodSecurity `json:"podSecurity"`
+		Installer       v1alpha1.Installer   `json:"installer"`
+	} `json:"spec"`
+	Status v1alpha1.OperatorStatus `json:"status"`
+}
+
+// ReadInstallation decodes an XOpenSearchOperator.
+func ReadInstallation(o *compose.Object) *Installation {
+	installation := compose.As[Installation](o)
+	installation.Object = o
+	installation.Spec.Namespace = cmp.Or(installation.Spec.Namespace, DefaultOperatorNamespace)
+	return &installation
+}
+
+// Installations lists every installation, the one with the best right first:
+// those that run, then the older.
+func Installations(r *compose.Request) []*Installation {
+	var all []*Installation
+	for _, o := range r.List(InstallationKind.Matching("", nil)) {
+		all = append(all, ReadInstallation(o))
+	}
+	slices.SortStableFunc(all, func(a, b *Installation) int {
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Metadata.CreationTimestamp, b.Metadata.CreationTimestamp))
+	})
+	return all
+}
+
+func (i *Installation) rank() int {
+	refused := i.Status.Reason == v1alpha1.ReasonSpecRefused
+	switch {
+	case i.Deployed() && !refused:
+		return 0
+	case i.Deployed():
+		return 1
+	case !refused:
+		return 2
+	default:
+		return 3
+	}
+}
+
+// Deployed reports whether some version of the operator has been installed.
+func (i *Installation) Deployed() bool { return i.Status.Version != "" || i.Status.Ready }
+
+// Watches reports whether a list of watched namespaces covers one. An empty
+// list covers all.
+func Watches(watched []string, namespace string) bool {
+	return len(watched) == 0 || slices.Contains(watched, namespace)
+}
+
+// Working reports whether the operator runs. A refused edit does not stop it.
+func (i *Installation) Working() bool {
+	return !i.Terminating() && (i.Status.Ready || i.Deployed() && i.Status.Reason == v1alpha1.ReasonSpecRefused)
+}
+
+// InstallationsEstablished reports whether installations can be listed. It reads
+// their XRD, which is far smaller than a CRD.
+func InstallationsEstablished(r *compose.Request) bool {
+	xrd := r.Get(XRDKind.Named("", InstallationKind.CRD))
+	return xrd.Condition("Established").True() && !xrd.Terminating()
+}

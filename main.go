@@ -1,0 +1,62 @@
+// Command function-opensearch is a Crossplane composition function that runs
+// OpenSearch through its official operator.
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"github.com/crossplane/function-sdk-go"
+
+	"github.com/functionopensearch/function-opensearch/internal/server"
+)
+
+// version is set by the linker in a release.
+var version string
+
+type cli struct {
+	Debug              bool             `help:"Log each call." short:"d"`
+	Network            string           `default:"tcp" help:"Network on which to listen for gRPC."`
+	Address            string           `default:":9443" help:"Address at which to listen for gRPC."`
+	TLSCertsDir        string           `env:"TLS_SERVER_CERTS_DIR" help:"Directory with the server's tls.crt and tls.key, and the ca.crt that signs clients."`
+	Insecure           bool             `help:"Serve without mTLS, for crossplane render."`
+	MaxRecvMessageSize int              `default:"4" help:"Largest request, in MiB."`
+	MetricsAddress     string           `default:":8080" help:"Address at which to serve Prometheus metrics. Empty turns them off."`
+	Version            kong.VersionFlag `help:"Print the version."`
+}
+
+func (c *cli) Run() error {
+	log, err := function.NewLogger(c.Debug)
+	if err != nil {
+		return fmt.Errorf("cannot make a logger: %w", err)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	defer stop()
+
+	metrics := server.NewMetrics()
+	return server.Serve(ctx, &Function{log: log, metrics: metrics, random: rand.Reader}, server.Options{
+		Network: c.Network, Address: c.Address, CertsDir: c.TLSCertsDir, Insecure: c.Insecure,
+		MaxRequestBytes: c.MaxRecvMessageSize << 20, MetricsAddress: c.MetricsAddress, Metrics: metrics, Log: log,
+	})
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+func main() {
+	command := kong.Parse(&cli{},
+		kong.Name("function-opensearch"),
+		kong.Description("A Crossplane composition function that runs OpenSearch."),
+		kong.Vars{"version": buildVersion()},
+	)
+	command.FatalIfErrorf(command.Run())
+}
