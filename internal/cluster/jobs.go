@@ -36,7 +36,7 @@ func (c *composer) job(user, script string, values ...corev1.EnvVar) batchv1.Job
 			{Name: "OPENSEARCH_PASSWORD", ValueFrom: fromSecret(passwordKey)},
 			{Name: "PATIENCE_SECONDS", Value: jobPatience},
 		}, values...),
-		Resources:                c.likeNodes(sized("50m", "128Mi")),
+		Resources:                forContainer(c.likeNodes(sized("50m", "128Mi"))),
 		SecurityContext:          restrictedContainer(),
 		VolumeMounts:             []corev1.VolumeMount{{Name: "ca", MountPath: jobCAPath, ReadOnly: true}},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // quantity returns zero for text that is unset or unreadable.
@@ -53,31 +54,42 @@ func canonicalSize(size v1alpha1.Size) string {
 	return resource.NewQuantity(q.Value(), q.Format).String()
 }
 
-func requirements(r v1alpha1.Resources) corev1.ResourceRequirements {
-	return corev1.ResourceRequirements{Requests: resourceList(r.Requests), Limits: resourceList(r.Limits)}
+func requirements(r v1alpha1.Resources) upstream.Resources {
+	return upstream.Resources{Requests: resourceList(r.Requests), Limits: resourceList(r.Limits)}
 }
 
-func resourceList(amounts v1alpha1.Amounts) corev1.ResourceList {
-	list := corev1.ResourceList{}
+func resourceList(amounts v1alpha1.Amounts) map[corev1.ResourceName]string {
+	list := map[corev1.ResourceName]string{}
 	if amounts.CPU != nil {
-		list[corev1.ResourceCPU] = quantity(amounts.CPU.String())
+		list[corev1.ResourceCPU] = new(quantity(amounts.CPU.String())).String()
 	}
 	if amounts.Memory != "" {
-		list[corev1.ResourceMemory] = quantity(canonicalSize(amounts.Memory))
+		list[corev1.ResourceMemory] = canonicalSize(amounts.Memory)
 	}
 	if amounts.EphemeralStorage != "" {
-		list[corev1.ResourceEphemeralStorage] = quantity(canonicalSize(amounts.EphemeralStorage))
+		list[corev1.ResourceEphemeralStorage] = canonicalSize(amounts.EphemeralStorage)
 	}
 	return list
 }
 
+func forContainer(r upstream.Resources) corev1.ResourceRequirements {
+	parsed := func(amounts map[corev1.ResourceName]string) corev1.ResourceList {
+		list := corev1.ResourceList{}
+		for name, amount := range amounts {
+			list[name] = quantity(amount)
+		}
+		return list
+	}
+	return corev1.ResourceRequirements{Requests: parsed(r.Requests), Limits: parsed(r.Limits)}
+}
+
 // helperResources are for init containers and Jobs. Some of them run a JVM.
-func (m *model) helperResources() corev1.ResourceRequirements {
+func (m *model) helperResources() upstream.Resources {
 	return m.likeNodes(sized("100m", "512Mi"))
 }
 
 // bootstrapResources are small, since that node holds no data.
-func (m *model) bootstrapResources() corev1.ResourceRequirements {
+func (m *model) bootstrapResources() upstream.Resources {
 	resources := sized("250m", "2Gi")
 	if memory := m.spec.Resources.Requests.Memory; bytesOf(memory) < bytesOf(resources.Requests.Memory) {
 		resources = sized("250m", memory)
@@ -86,7 +98,7 @@ func (m *model) bootstrapResources() corev1.ResourceRequirements {
 }
 
 // likeNodes adds a CPU limit where the nodes have one, as a quota may demand.
-func (m *model) likeNodes(r v1alpha1.Resources) corev1.ResourceRequirements {
+func (m *model) likeNodes(r v1alpha1.Resources) upstream.Resources {
 	if limit := m.spec.Resources.Limits.CPU; limit != nil {
 		r.Limits.CPU = limit
 		if millicores(limit) < millicores(r.Requests.CPU) {

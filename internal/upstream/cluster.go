@@ -63,6 +63,12 @@ type General struct {
 	SecurityContext      *corev1.SecurityContext    `json:"securityContext,omitempty"`
 }
 
+// Resources holds quantities as text, since parsing a hostile one can take seconds.
+type Resources struct {
+	Requests map[corev1.ResourceName]string `json:"requests,omitempty"`
+	Limits   map[corev1.ResourceName]string `json:"limits,omitempty"`
+}
+
 // ConfMgmt configures scaling.
 type ConfMgmt struct {
 	SmartScaler bool `json:"smartScaler"`
@@ -114,32 +120,32 @@ type Scheduling struct {
 type Bootstrap struct {
 	Scheduling `json:",inline"`
 
-	Resources corev1.ResourceRequirements `json:"resources"`
-	Env       []v1alpha1.EnvVar           `json:"env,omitempty"`
+	Resources Resources         `json:"resources"`
+	Env       []v1alpha1.EnvVar `json:"env,omitempty"`
 }
 
 // InitHelper configures init containers.
 type InitHelper struct {
-	Image     string                      `json:"image"`
-	Resources corev1.ResourceRequirements `json:"resources"`
+	Image     string    `json:"image"`
+	Resources Resources `json:"resources"`
 }
 
 // Dashboards configures OpenSearch Dashboards.
 type Dashboards struct {
 	Scheduling `json:",inline"`
 
-	Enable             bool                        `json:"enable"`
-	Replicas           int32                       `json:"replicas,omitempty"`
-	Version            string                      `json:"version,omitempty"`
-	ImagePullSecrets   []Named                     `json:"imagePullSecrets,omitempty"`
-	Resources          corev1.ResourceRequirements `json:"resources,omitzero"`
-	TLS                DashboardsTLS               `json:"tls,omitzero"`
-	CredentialsSecret  Named                       `json:"opensearchCredentialsSecret,omitzero"`
-	AdditionalConfig   map[string]string           `json:"additionalConfig,omitempty"`
-	AdditionalVolumes  []Volume                    `json:"additionalVolumes,omitempty"`
-	Annotations        map[string]string           `json:"annotations,omitempty"`
-	PodSecurityContext *corev1.PodSecurityContext  `json:"podSecurityContext,omitempty"`
-	SecurityContext    *corev1.SecurityContext     `json:"securityContext,omitempty"`
+	Enable             bool                       `json:"enable"`
+	Replicas           int32                      `json:"replicas,omitempty"`
+	Version            string                     `json:"version,omitempty"`
+	ImagePullSecrets   []Named                    `json:"imagePullSecrets,omitempty"`
+	Resources          Resources                  `json:"resources,omitzero"`
+	TLS                DashboardsTLS              `json:"tls,omitzero"`
+	CredentialsSecret  Named                      `json:"opensearchCredentialsSecret,omitzero"`
+	AdditionalConfig   map[string]string          `json:"additionalConfig,omitempty"`
+	AdditionalVolumes  []Volume                   `json:"additionalVolumes,omitempty"`
+	Annotations        map[string]string          `json:"annotations,omitempty"`
+	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
+	SecurityContext    *corev1.SecurityContext    `json:"securityContext,omitempty"`
 }
 
 // DashboardsTLS is the certificate that Dashboards serves.
@@ -165,8 +171,8 @@ type SecurityConfig struct {
 
 // UpdateJob is the Job that uploads the security configuration.
 type UpdateJob struct {
-	Resources         corev1.ResourceRequirements `json:"resources"`
-	PriorityClassName string                      `json:"priorityClassName,omitempty"`
+	Resources         Resources `json:"resources"`
+	PriorityClassName string    `json:"priorityClassName,omitempty"`
 }
 
 // TLS configures both layers. Without HTTP the operator turns security off.
@@ -201,7 +207,7 @@ type NodePool struct {
 	Roles            []string                          `json:"roles"`
 	DiskSize         intstr.IntOrString                `json:"diskSize"`
 	Persistence      *Persistence                      `json:"persistence"`
-	Resources        corev1.ResourceRequirements       `json:"resources"`
+	Resources        Resources                         `json:"resources"`
 	TopologySpread   []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 	Env              []v1alpha1.EnvVar                 `json:"env,omitempty"`
 	AdditionalConfig map[string]string                 `json:"additionalConfig,omitempty"`

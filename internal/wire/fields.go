@@ -46,7 +46,7 @@ func fieldsOf(t reflect.Type, parent []int) []field {
 		tag := strings.Split(f.Tag.Get("json"), ",")
 		index := append(slices.Clone(parent), i)
 		switch {
-		case f.Anonymous && tag[0] == "":
+		case f.Anonymous && tag[0] == "" && f.Type.Kind() == reflect.Struct:
 			fields = append(fields, fieldsOf(f.Type, index)...)
 		case f.IsExported() && tag[0] != "" && tag[0] != "-":
 			fields = append(fields, field{tag[0], index, slices.Contains(tag[1:], "omitempty"), slices.Contains(tag[1:], "omitzero")})

@@ -1,0 +1,106 @@
+# `make help` lists the targets. Programs and build output go under .cache and dist.
+
+VERSION ?= v0.0.0-dev
+XR ?= example/production/xr.yaml
+
+BIN := .cache/bin
+# Crossplane and Flux need a newer Go than the function does.
+TOOLS_GO := go1.27.3
+export CGO_ENABLED := 0
+
+KUBERNETES := .cache/kubernetes
+LINTERS := .cache/lint
+OPENSEARCH := .cache/opensearch-3.5.0 .cache/opensearch-2.19.1
+CONTROL_PLANE := $(KUBERNETES) $(addprefix $(BIN)/,crossplane crossplane-core helm-controller source-controller)
+
+.PHONY: help build render test generate check-generated lint integration e2e fuzz bench fleet xpkg push clean
+
+help:
+	@sed -n 's/^## //p' $(MAKEFILE_LIST)
+
+## build        the function, as .cache/bin/function-opensearch
+build:
+	@go build -trimpath -ldflags '-X main.version=$(VERSION)' -o $(BIN)/function-opensearch .
+
+## render       print the manifests of XR; also takes COMPOSITION, OBSERVED and REQUIRED
+render: $(BIN)/crossplane $(BIN)/crossplane-core build
+	@go build -trimpath -o $(BIN)/render ./hack/render
+	@$(BIN)/render --composition="$$COMPOSITION" --observed="$$OBSERVED" --required="$$REQUIRED" -- "$$XR"
+export XR COMPOSITION OBSERVED REQUIRED
+
+## test         every test that needs only Go
+test:
+	@test -n "$$OPENSEARCH_CRDS" || echo "OPENSEARCH_CRDS is not set, so the checks against the operator's CRDs are skipped." >&2
+	go test -trimpath ./...
+
+## generate     rewrite the XRDs, schemas and API reference from the Go types
+generate: $(BIN)/controller-gen
+	$(BIN)/controller-gen crd paths=./apis/... paths=./input/... output:crd:dir=.cache/crds
+	go run -trimpath ./hack/generate .cache/crds .
+
+GENERATED := xrd package schemas docs/reference.md internal/schema/generated
+check-generated:
+	@rm -rf .cache/before && mkdir -p .cache/before && tar -cf - $(GENERATED) | tar -xf - -C .cache/before
+	@$(MAKE) --no-print-directory generate
+	@for path in $(GENERATED); do diff -ru .cache/before/$$path $$path || exit 1; done
+	go mod tidy -diff
+
+## lint         go vet, golangci-lint, shellcheck and actionlint
+lint: $(LINTERS)
+	go vet -trimpath -tags e2e,integration,bench ./...
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(LINTERS)/bin/golangci-lint run
+	$(LINTERS)/bin/shellcheck .ci/run internal/backup/*.sh
+	PATH="$(abspath $(LINTERS))/bin:$$PATH" actionlint
+
+## integration  tests against crossplane render, real OpenSearch and promtool
+integration: $(OPENSEARCH) $(LINTERS) $(BIN)/crossplane $(BIN)/crossplane-core build
+	go test -trimpath -tags integration -count 1 -timeout 20m ./test/integration $(TESTFLAGS)
+
+## e2e          tests against a real control plane of loopback processes
+e2e: $(CONTROL_PLANE) build
+	go test -trimpath -tags e2e -count 1 -timeout 30m -parallel 8 -v ./test/e2e $(TESTFLAGS)
+
+## fuzz         run each fuzzer for FUZZTIME
+FUZZTIME ?= 1m
+fuzz:
+	for name in $$(go test -trimpath -list '^Fuzz' . | grep '^Fuzz'); do go test -trimpath -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) . || exit 1; done
+
+## bench        time a reconcile against the floor and the template in PEER_TEMPLATE
+bench: $(BIN)/function-go-templating build
+	go test -trimpath -tags bench -count 1 -timeout 20m -v ./test/bench
+export PEER_TEMPLATE
+
+## fleet        take 50 and then 500 claims to Ready on the e2e control plane
+fleet: $(CONTROL_PLANE) build
+	go test -trimpath -tags e2e,bench -count 1 -timeout 120m -v -run '^TestFleet$$' ./test/e2e $(TESTFLAGS)
+
+## xpkg         build the packages into dist, for REGISTRY and VERSION
+xpkg: $(BIN)/crossplane
+	go run -trimpath ./hack/xpkg --registry "$(or $(REGISTRY),registry.example.com/platform)" --version "$(VERSION)"
+
+## push         build and push the packages to REGISTRY as VERSION
+push: $(BIN)/crossplane
+	$(if $(REGISTRY),,$(error Set REGISTRY, such as REGISTRY=registry.example.com/platform))
+	go run -trimpath ./hack/xpkg --registry "$(REGISTRY)" --version "$(VERSION)" --push
+
+clean:
+	rm -rf .cache dist
+
+$(BIN)/%: tools/%/go.mod tools/%/go.sum
+	@echo "Building $* from source. This happens once, and takes up to 5 minutes on two cores." >&2
+	@cd tools/$* && GOTOOLCHAIN=$(TOOLS_GO) go build -buildvcs=false -o ../../$@ $$(sed -n 's/^tool //p' go.mod) >&2
+
+# A failed install must not leave a directory that looks finished.
+define conda
+	@command -v micromamba >/dev/null || { echo "This target installs $(1) from conda-forge, and needs micromamba on PATH." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge $(1) || { rm -rf $@; exit 1; }
+endef
+
+$(KUBERNETES):
+	$(call conda,kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd)
+
+$(LINTERS):
+	$(call conda,golangci-lint=2.12.2 shellcheck=0.11.0 actionlint=1.7.12 prometheus=2.34.0)
+
+.cache/opensearch-%:
+	$(call conda,opensearch=$*)
