@@ -23,6 +23,7 @@ spec:
       limits: {memory: 4Gi}
 status:
   phase: RUNNING
+  componentsStatus: []
   health: green
   initialized: true
   availableNodes: 3

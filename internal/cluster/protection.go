@@ -3,6 +3,7 @@ package cluster
 import (
 	"fmt"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
@@ -15,13 +16,21 @@ func (c *composer) protection(on bool) []compose.Item {
 		holder = *c.Claim
 	}
 	reason := fmt.Sprintf("%s has deletionProtection; set it to false first", holder)
+	if c.XR.Kind == v1alpha1.KindInstance {
+		// An instance cannot compose a ClusterUsage, and a Usage of a Namespace needs
+		// a user. The instance's own Usage serves, since the two go together.
+		own := c.Protect(keyProtection, c.child(keyProtection), c.XR.Ref(), reason)
+		namespace := c.Use(keyNamespaceProtection, c.child(keyNamespaceProtection), c.namespaceRef(), own.Ref)
+		namespace.After = keyProtection
+		return []compose.Item{own, namespace}
+	}
 	items := []compose.Item{
-		c.Protect(keyProtection, c.namespace, c.child(keyProtection), c.XR.Ref(), reason),
-		c.Protect(keyNamespaceProtection, c.namespace, c.child(keyNamespaceProtection), c.namespaceRef(), reason),
+		c.Protect(keyProtection, c.namespace+"."+c.child(keyProtection), c.XR.Ref(), reason),
+		c.Protect(keyNamespaceProtection, c.namespace+"."+c.child(keyNamespaceProtection), c.namespaceRef(), reason),
 	}
 	// A deleted claim whose XR alone is protected would stay terminating for ever.
 	if c.Claim != nil {
-		items = append(items, c.Protect(keyClaimProtection, c.Claim.Namespace, c.Claim.Name+"-"+keyClaimProtection, *c.Claim, reason))
+		items = append(items, c.Protect(keyClaimProtection, c.Claim.Name+"-"+keyClaimProtection, *c.Claim, reason))
 	}
 	return items
 }

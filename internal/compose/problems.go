@@ -19,7 +19,8 @@ type Problem struct {
 	Detail string
 }
 
-func (p Problem) String() string { return p.Path + ": " + p.Detail }
+// String is one line, even where a user's key has a line break.
+func (p Problem) String() string { return strings.ReplaceAll(p.Path+": "+p.Detail, "\n", `\n`) }
 
 // Problems are the causes of a refusal.
 type Problems []Problem

@@ -1,0 +1,108 @@
+package cluster_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/backup"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/sim"
+	"github.com/functionopensearch/function-opensearch/test/standin"
+)
+
+const (
+	scheduled = "snapshots: {bucket: backups, credentialsSecret: {name: s3}, schedule: '0 2 * * *'}"
+	complete  = `status: {conditions: [{type: Complete, status: "True"}]}`
+)
+
+func TestRepositoriesAlwaysHaveARegionAndAnEndpoint(t *testing.T) {
+	for fields, want := range map[string]string{
+		"{}":                  `{endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"`,
+		"{region: eu-west-1}": `{endpoint: "https://s3.eu-west-1.amazonaws.com", region: eu-west-1, path_style_access: "false"`,
+		"{endpoint: 'https://s3.ap-south-1.amazonaws.com'}": `{endpoint: "https://s3.ap-south-1.amazonaws.com", region: ap-south-1, path_style_access: "false"`,
+		"{endpoint: 'http://minio:9000'}":                   `{endpoint: "http://minio:9000", region: us-east-1, path_style_access: "true"`,
+	} {
+		p := offline(t).Create(xr("{" + snapshots + "}")).Edit("snapshots: " + fields).Reconcile()
+		object.Equal(t, at(p, "cluster", "spec.general.snapshotRepositories.0.settings"), want+", bucket: backups, base_path: shop/search}")
+	}
+}
+
+func TestARestoreWithItsOwnKeysGetsItsOwnClient(t *testing.T) {
+	p := offline(t).Create(xr("{" + snapshots + ", restore: {bucket: old, credentialsSecret: {name: old}}}")).Reconcile()
+	object.Equal(t, at(p, "cluster", "spec.general.keystore.1"), "{secret: {name: old}, keyMappings: {accessKey: s3.client.restore.access_key, secretKey: s3.client.restore.secret_key}}")
+	object.Equal(t, at(p, "cluster", "spec.general.snapshotRepositories.1"), `{name: restore-source, type: s3, settings: {bucket: old, base_path: shop/search, client: restore,
+		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"}}`)
+}
+
+func TestTheScheduleShowsInStatus(t *testing.T) {
+	p := running(t, "{"+scheduled+"}")
+	object.Patch(p.Composed("snapshot-schedule"), "status: {lastScheduleTime: '2026-01-02T02:00:00Z', lastSuccessfulTime: '2026-01-02T02:05:00Z'}")
+	object.Equal(t, []any{p.Settle().Status().LastSnapshotTime, p.Status().Warnings}, "['2026-01-02T02:05:00Z', null]")
+
+	object.Patch(p.Composed("snapshot-schedule"), "status: {lastScheduleTime: '2026-01-03T02:00:00Z', active: [{name: job}]}")
+	object.Equal(t, p.Settle().Status().Warnings, "null")
+	object.Patch(p.Composed("snapshot-schedule"), "status: {active: null}")
+	p.Settle().ExpectReady().ExpectWarning("due at 2026-01-03T02:00:00Z failed")
+}
+
+func restored(t *testing.T) *sim.Plane {
+	t.Helper()
+	p := live(t).Create(xr("{" + scheduled + ", restore: {}}")).Settle()
+	if p.Composed("restore") != nil {
+		t.Error("the restore started before the cluster did")
+	}
+	p.Run().Expect(installing, v1alpha1.ReasonRestoring)
+	object.Equal(t, at(p, "snapshot-schedule", "spec.suspend"), "true")
+	object.Patch(p.Composed("restore"), complete)
+	object.Equal(t, at(p.Run().ExpectReady(), "snapshot-schedule", "spec.suspend"), "false")
+	return p
+}
+
+func TestARestoreRunsOnce(t *testing.T) {
+	for name, change := range map[string]func(*sim.Plane){
+		"its Job is deleted":        func(*sim.Plane) {},
+		"its fields are edited":     func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
+		"it is removed and added":   func(p *sim.Plane) { p.Edit("restore: null").Run().Edit("restore: {}") },
+		"the cluster is re-created": func(p *sim.Plane) { p.DeleteXR().Create(xr("{" + scheduled + ", restore: {}}")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := restored(t).Delete("Job shop/search-restore")
+			change(p)
+			if keys := p.Run().ExpectReady().Keys(); slices.Contains(keys, "restore") || slices.Contains(keys, "user-restore") {
+				t.Errorf("composed %q", keys)
+			}
+		})
+	}
+}
+
+func TestARestoreRunsAgainForAnotherSnapshotOrNewVolumes(t *testing.T) {
+	restored(t).Edit("restore: null").Run().Edit("restore: {snapshot: other}").Run().Expect(installing, v1alpha1.ReasonRestoring, "other")
+
+	p := restored(t).DeleteXR()
+	p.Delete("PersistentVolumeClaim shop/data-search-nodes-0", "PersistentVolumeClaim shop/data-search-nodes-1", "PersistentVolumeClaim shop/data-search-nodes-2")
+	p.Create(xr("{"+scheduled+", restore: {}}")).Run().Expect(installing, v1alpha1.ReasonRestoring)
+}
+
+func TestAFailedRestoreIsRetriedByAnEdit(t *testing.T) {
+	p := running(t, "{"+snapshots+"}").Edit("restore: {snapshot: wrong}").Run()
+	object.Patch(p.Composed("restore"), `status: {conditions: [{type: Failed, status: "True"}]}`)
+	p.Run().Expect(failed, v1alpha1.ReasonRestoreFailed, "logs job/search-restore")
+	p.Edit("restore: {snapshot: right}").Run().Expect(installing, v1alpha1.ReasonRestoring)
+	object.Equal(t, at(p, "restore", "spec.template.spec.containers.0.env.7"), "{name: SNAPSHOT, value: right}")
+}
+
+func TestAJobVerifiesANameThatASuppliedCertificateHas(t *testing.T) {
+	p := live(t).Add(standin.CA.Named("search", "*.example.com").Secret("shop/server"), standin.CA.Named("admin").Secret("shop/admin"))
+	p.Create(xr("{" + scheduled + ", " + ownTLS + "}")).Run().ExpectReady()
+	object.Equal(t, at(p, "snapshot-schedule", "spec.jobTemplate.spec.template.spec.containers.0.env.0"), "{name: OPENSEARCH_URL, value: 'https://search.example.com:9200'}")
+}
+
+func TestKubernetesLeavesTheScriptsAsTheyAre(t *testing.T) {
+	for _, rewritten := range []string{"$$", "$(OPENSEARCH", "$(REPOSITORY", "$(KEEP", "$(SNAPSHOT", "$(INDICES", "$(PATIENCE"} {
+		if strings.Contains(backup.SnapshotScript+backup.RestoreScript, rewritten) {
+			t.Errorf("a script has %s", rewritten)
+		}
+	}
+}

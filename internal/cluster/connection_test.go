@@ -1,0 +1,104 @@
+package cluster_test
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/pki"
+	"github.com/functionopensearch/function-opensearch/test/standin"
+)
+
+func TestTheConnectionSecretHasTheBindingLayoutAndFollowsRotation(t *testing.T) {
+	p := live(t).Add(object.Secret("shop/mine", "username", "admin", "password", "first")).Create(claim("{adminCredentialsSecret: {name: mine}}")).Run()
+	want := map[string]string{
+		"type": "opensearch", "host": "search.shop.svc.cluster.local", "port": "9200", "uri": "https://search.shop.svc.cluster.local:9200",
+		"username": "admin", "password": "first", "ca.crt": standin.CA.PEM(),
+	}
+	check := func() {
+		t.Helper()
+		details := map[string]string{}
+		for key, value := range p.Response.GetDesired().GetComposite().GetConnectionDetails() {
+			details[key] = string(value)
+		}
+		if diff := cmp.Diff([]any{want, want}, []any{object.Data(p.Get("Secret shop/" + p.Status().Binding.Name)), details}); diff != "" {
+			t.Errorf("-want +got:\n%s", diff)
+		}
+	}
+	check()
+
+	next := pki.NewCA("next")
+	p.Add(object.Secret("shop/mine", "username", "admin", "password", "second"), next.Named("search").Secret("shop/search-http-cert", "ca.crt", next.PEM()+next.Key())).Settle()
+	want["password"], want["ca.crt"] = "second", next.PEM()
+	check()
+
+	p.Delete("Secret shop/mine", "Secret shop/search-http-cert").Settle()
+	check()
+}
+
+func TestAClientThatTrustsOnlyTheCAVerifiesTheEndpoint(t *testing.T) {
+	p := live(t).WithInput("environment: {clusterDomain: corp.test}").Create(xr("{" + certManager + "}")).Run().ExpectReady()
+	issued := object.Data(p.Get("Secret shop/search-http-tls"))
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{object.Must(tls.X509KeyPair([]byte(issued["tls.crt"]), []byte(issued["tls.key"])))}, MinVersion: tls.VersionTLS12}
+	server.StartTLS()
+	defer server.Close()
+
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(object.Data(p.Composed("connection"))["ca.crt"]))
+	dial := func(host string) error {
+		dialer := tls.Dialer{NetDialer: &net.Dialer{}, Config: &tls.Config{RootCAs: roots, ServerName: host, MinVersion: tls.VersionTLS12}}
+		connection, err := dialer.DialContext(context.Background(), "tcp", server.Listener.Addr().String())
+		if err != nil {
+			return err
+		}
+		return connection.Close()
+	}
+	if err := dial(object.Must(url.Parse(p.Status().Endpoint)).Hostname()); err != nil {
+		t.Error(err)
+	}
+	if dial("search.bank.svc.corp.test") == nil {
+		t.Error("the certificate also passes for another namespace")
+	}
+}
+
+func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
+	p := running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
+	password := func(user string) string { return object.Data(p.Composed("connection-" + user))["password"] }
+	first := password("a")
+	if len(first) != 32 || first == password("b") {
+		t.Errorf("got passwords %q and %q", first, password("b"))
+	}
+
+	p.Edit("{users: [{name: b, indices: [x], passwordSecret: {name: mine, key: b}}, {name: a, indices: [z], access: manage}]}")
+	p.Run().Expect(failed, v1alpha1.ReasonSecretMissing, "spec.users[0].passwordSecret")
+	p.Add(object.Secret("shop/mine", "b", "supplied")).Run().ExpectReady()
+	object.Equal(t, []string{password("a"), password("b")}, "['"+first+"', supplied]")
+
+	p.Edit("{users: []}").Run().ExpectKeys("cluster", "connection", "operator-usage", "record")
+}
+
+func TestAUserInErrorShowsInStatus(t *testing.T) {
+	p := running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
+	object.Patch(p.Composed("role-a"), "status: {state: ERROR, reason: no such action}")
+	p.Settle().ExpectReady().ExpectWarning("User search-a does not work")
+	object.Equal(t, p.Status().Users, `[{name: a, secret: search-a-connection, ready: false, message: "OpensearchRole shop/search-a is in error: no such action"},
+		{name: b, secret: search-b-connection, ready: true}]`)
+}
+
+func TestAUserPinnedToAnEarlierClusterIsReplaced(t *testing.T) {
+	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	stale := object.Patch(p.Composed("user-a"), "status: {state: ERROR, managedCluster: earlier}").GetUID()
+	if p.Run().ExpectReady().Composed("user-a").GetUID() == stale {
+		t.Error("the user was kept")
+	}
+}

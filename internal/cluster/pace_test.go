@@ -1,0 +1,35 @@
+package cluster_test
+
+import (
+	"testing"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/test/object"
+)
+
+func TestNodesLeaveOneAtATimeAndOnlyWhileGreen(t *testing.T) {
+	p := running(t, "{nodes: 5, pools: [{name: hot, nodes: 2}]}").Edit("{nodes: 3, pools: [{name: hot, nodes: 1}]}")
+	for _, step := range []struct{ status, replicas string }{
+		{"{health: yellow}", "[5, 2]"},
+		{"{health: green}", "[4, 2]"},
+		{"{availableNodes: 6, componentsStatus: [{component: Scaler, status: Drained, description: nodes}]}", "[4, 2]"},
+		{"{componentsStatus: []}", "[3, 2]"},
+		{"{availableNodes: 5}", "[3, 1]"},
+	} {
+		object.Patch(p.Composed("cluster"), "status: "+step.status)
+		p.Settle().Expect(installing, v1alpha1.ReasonScaling)
+		object.Equal(t, []any{at(p, "cluster", "spec.nodePools.0.replicas"), at(p, "cluster", "spec.nodePools.1.replicas")}, step.replicas)
+	}
+	p.Run().ExpectReady()
+}
+
+func TestADataPoolCanBeRemovedOnceItIsDrained(t *testing.T) {
+	p := running(t, "{pools: [{name: hot, nodes: 1}]}").Edit("{pools: [{name: hot, nodes: 0}]}").Settle()
+	p.Edit("{pools: []}").ExpectRefused("spec.pools: holds data")
+	p.Edit("{pools: [{name: hot, nodes: 0}]}").Run().ExpectReady()
+	object.Equal(t, at(p.Edit("{pools: []}").Run().ExpectReady(), "cluster", "spec.nodePools.1"), "null")
+}
+
+func TestReadinessCountsEveryPool(t *testing.T) {
+	running(t, "{}").Edit("{pools: [{name: hot, nodes: 2}]}").Settle().Expect(installing, v1alpha1.ReasonScaling, "3 of 5 nodes")
+}

@@ -1,0 +1,65 @@
+package cluster_test
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
+
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/sim"
+)
+
+// podsOf builds pods as the operator does: a root container that chowns the
+// volume, unless it runs restricted, and a privileged one for the sysctl.
+func podsOf(p *sim.Plane, skipInit bool) map[string]corev1.PodSpec {
+	spec := object.As[upstream.ClusterSpec](at(p, "cluster", "spec"))
+	node := corev1.PodSpec{SecurityContext: spec.General.PodSecurityContext, Containers: []corev1.Container{{Name: "opensearch", SecurityContext: spec.General.SecurityContext}}}
+	if !skipInit {
+		node.InitContainers = append(node.InitContainers, corev1.Container{Name: "init", SecurityContext: &corev1.SecurityContext{RunAsUser: new(int64(0))}})
+	}
+	if spec.General.SetVMMaxMapCount {
+		node.InitContainers = append(node.InitContainers, corev1.Container{Name: "init-sysctl", SecurityContext: &corev1.SecurityContext{Privileged: new(true)}})
+	}
+	return map[string]corev1.PodSpec{
+		"node":       node,
+		"dashboards": {SecurityContext: spec.Dashboards.PodSecurityContext, Containers: []corev1.Container{{Name: "dashboards", SecurityContext: spec.Dashboards.SecurityContext}}},
+		"snapshot":   object.As[corev1.PodSpec](at(p, "snapshot-schedule", "spec.jobTemplate.spec.template.spec")),
+		"restore":    object.As[corev1.PodSpec](at(p, "restore", "spec.template.spec")),
+	}
+}
+
+func TestPodsPassTheirLevel(t *testing.T) {
+	evaluator := object.Must(policy.NewEvaluator(policy.DefaultChecks(), nil))
+	for level, want := range map[string]api.Level{"privileged": api.LevelPrivileged, "baseline": api.LevelBaseline, "restricted": api.LevelRestricted} {
+		p := live(t).Add(sim.Installation("opensearch-operator", "{podSecurity: "+level+"}"))
+		pods := podsOf(p.Create(xr("{podSecurity: "+level+", dashboards: {enabled: true}, restore: {}, "+scheduled+"}")).Run(), want == api.LevelRestricted)
+		check := func(level api.Level, pod corev1.PodSpec) policy.AggregateCheckResult {
+			return policy.AggregateCheckResults(evaluator.EvaluatePod(api.LevelVersion{Level: level, Version: api.LatestVersion()}, &metav1.ObjectMeta{}, &pod))
+		}
+		for name, pod := range pods {
+			if result := check(want, pod); !result.Allowed || len(pod.Containers) == 0 {
+				t.Errorf("the %s pod fails %s: %s", name, level, result.ForbiddenDetail())
+			}
+		}
+		mmap := object.As[upstream.General](at(p, "cluster", "spec.general")).AdditionalConfig["node.store.allow_mmap"] != "false"
+		if privileged := want == api.LevelPrivileged; check(api.LevelBaseline, pods["node"]).Allowed == privileged || mmap != privileged {
+			t.Errorf("at %s, the sysctl container and mmap must be on only when privileged", level)
+		}
+	}
+}
+
+func TestTheClusterAndTheOperatorMustAgreeOnRestricted(t *testing.T) {
+	live(t).Create(xr("{podSecurity: restricted}")).ExpectRefused("spec.podSecurity: needs podSecurity restricted on " + operator)
+	live(t).Add(sim.Installation("opensearch-operator", "{podSecurity: restricted}")).Create(xr("{podSecurity: baseline}")).ExpectRefused("spec.podSecurity: must be restricted")
+}
+
+func TestOpenShiftAssignsTheIDs(t *testing.T) {
+	p := live(t).Add(sim.Installation("opensearch-operator", "{podSecurity: restricted}"),
+		object.Patch(object.Namespace("shop"), "metadata: {annotations: {openshift.io/sa.scc.uid-range: 1000680000/10000}}"))
+	object.Equal(t, at(p.Create(claim("{}")).Run().ExpectReady(), "cluster", "spec.general.podSecurityContext"),
+		"{runAsNonRoot: true, fsGroupChangePolicy: OnRootMismatch, seccompProfile: {type: RuntimeDefault}}")
+}

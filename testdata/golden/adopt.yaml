@@ -1,0 +1,104 @@
+---
+status:
+  availableNodes: 3
+  credentialsSecret: search-admin-password
+  endpoint: https://search.shop.svc.cluster.local:9200
+  failed: false
+  health: green
+  message: OpenSearch 3.1.0 is green, with 3 nodes.
+  phase: Ready
+  ready: true
+  reason: Available
+  snapshotRepository: ""
+  version: 3.1.0
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.1.0","nodes":3,"roles":["cluster_manager","data"],"resources":{"requests":{"cpu":1,"memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"30Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"masters","pools":[],"placement":{"spreadAcrossZones":false},"settings":{"indices.query.bool.max_clause_count":"4096"},"adopt":true}}'
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search
+  name: search
+  namespace: shop
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      indices.query.bool.max_clause_count: "4096"
+      node.store.allow_mmap: "false"
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: search
+    setVMMaxMapCount: false
+    version: 3.1.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: masters
+    diskSize: 30Gi
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - cluster_manager
+    - data
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiXSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibWFzdGVycyIsInBvb2xzIjpbXX0sInNoYXBlIjp7InZlcnNpb24iOiIzLjEuMCIsInBvb2xzIjpbeyJuYW1lIjoibWFzdGVycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjMwR2kifX1dfSwiZm9ybWVkIjp0cnVlfQ==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search
+  name: search-record
+  namespace: shop

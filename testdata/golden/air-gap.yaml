@@ -1,0 +1,458 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: search-admin-password
+  dashboardsEndpoint: https://search-dashboards.search-system.svc.cluster.local:5601
+  endpoint: https://search.search-system.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster search-system/search is being created. The NetworkPolicy
+    may block the plugin downloads that every node makes at start (analysis-icu-3.2.0.zip,
+    repository-s3-3.2.0.zip, prometheus-exporter-3.2.0.0.zip), and then no node starts.
+    Set networkPolicy.allowPluginDownloads to true, or make sure that egressCidrs
+    covers their servers. The NetworkPolicy may block the S3 endpoint s3.corp.internal.
+    Make sure that networkPolicy.egressCidrs covers it.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: snapshots
+  version: ""
+  warnings:
+  - No snapshots are scheduled. Set snapshots.schedule, unless something else takes
+    them.
+  - The NetworkPolicy may block the S3 endpoint s3.corp.internal. Make sure that networkPolicy.egressCidrs
+    covers it.
+  - The NetworkPolicy may block the plugin downloads that every node makes at start
+    (analysis-icu-3.2.0.zip, repository-s3-3.2.0.zip, prometheus-exporter-3.2.0.0.zip),
+    and then no node starts. Set networkPolicy.allowPluginDownloads to true, or make
+    sure that egressCidrs covers their servers.
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: alerts
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-alerts
+  namespace: search-system
+spec:
+  groups:
+  - name: opensearch
+    rules:
+    - alert: OpenSearchUnreachable
+      annotations:
+        runbook_url: docs/runbook.md#opensearchunreachable
+        summary: No node can be scraped.
+      expr: absent(max(opensearch_cluster_status{namespace="search-system",cluster="search"}))
+      for: 15m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: critical
+    - alert: OpenSearchHealthRed
+      annotations:
+        runbook_url: docs/runbook.md#opensearchhealthred
+        summary: A primary shard is unassigned.
+      expr: max(opensearch_cluster_status{namespace="search-system",cluster="search"})
+        == 2
+      for: 5m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: critical
+    - alert: OpenSearchHealthYellow
+      annotations:
+        runbook_url: docs/runbook.md#opensearchhealthyellow
+        summary: A replica has been unassigned for an hour.
+      expr: max(opensearch_cluster_status{namespace="search-system",cluster="search"})
+        == 1
+      for: 1h
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: warning
+    - alert: OpenSearchNodesMissing
+      annotations:
+        runbook_url: docs/runbook.md#opensearchnodesmissing
+        summary: Only {{ $value }} nodes have joined.
+      expr: max(opensearch_cluster_nodes_number{namespace="search-system",cluster="search"})
+        < 3
+      for: 15m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: warning
+    - alert: OpenSearchDiskLowWatermark
+      annotations:
+        runbook_url: docs/runbook.md#opensearchdisklowwatermark
+        summary: '{{ $labels.node }} takes no more shards.'
+      expr: max by (node) (100 - 100 * opensearch_fs_total_available_bytes{namespace="search-system",cluster="search"}
+        / opensearch_fs_total_total_bytes{namespace="search-system",cluster="search"})
+        > scalar(min(opensearch_cluster_routing_allocation_disk_watermark_low_pct{namespace="search-system",cluster="search"})
+        or vector(85))
+      for: 15m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: warning
+    - alert: OpenSearchDiskHighWatermark
+      annotations:
+        runbook_url: docs/runbook.md#opensearchdiskhighwatermark
+        summary: '{{ $labels.node }} will soon block writes.'
+      expr: max by (node) (100 - 100 * opensearch_fs_total_available_bytes{namespace="search-system",cluster="search"}
+        / opensearch_fs_total_total_bytes{namespace="search-system",cluster="search"})
+        > scalar(min(opensearch_cluster_routing_allocation_disk_watermark_high_pct{namespace="search-system",cluster="search"})
+        or vector(90))
+      for: 5m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: critical
+    - alert: OpenSearchHeapPressure
+      annotations:
+        runbook_url: docs/runbook.md#opensearchheappressure
+        summary: '{{ $labels.node }} is short of heap.'
+      expr: max by (node) (opensearch_jvm_mem_heap_used_percent{namespace="search-system",cluster="search"})
+        > 90
+      for: 15m
+      labels:
+        namespace: search-system
+        opensearch_cluster: search
+        severity: warning
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUserRoleBinding
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: binding-monitor
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-monitor
+  namespace: search-system
+spec:
+  opensearchCluster:
+    name: search
+  roles:
+  - search-monitor
+  users:
+  - search-monitor
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"search-system/search","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.corp.internal","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"egressCidrs":["10.20.0.0/16"]},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"plugins":["analysis-icu"],"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}}}}'
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search
+  namespace: search-system
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    additionalConfig:
+      opensearch.ssl.certificateAuthorities: '["/usr/share/opensearch-dashboards/opensearch-ca/ca.crt"]'
+      opensearch.ssl.verificationMode: certificate
+    additionalVolumes:
+    - name: opensearch-ca
+      path: /usr/share/opensearch-dashboards/opensearch-ca
+      secret:
+        items:
+        - key: ca.crt
+          path: ca.crt
+        secretName: search-http-cert
+    enable: true
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    replicas: 1
+    resources:
+      limits:
+        memory: 1Gi
+      requests:
+        cpu: 200m
+        memory: 1Gi
+    tls:
+      duration: 87600h0m0s
+      enable: true
+      generate: true
+    version: 3.2.0
+  general:
+    additionalConfig:
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    additionalVolumes:
+    - name: s3-default
+      path: /mnt/s3-default
+      restartPods: true
+      secret:
+        items:
+        - key: accessKey
+          path: accessKey
+        secretName: s3-keys
+    defaultRepo: registry.corp.internal/hub/opensearchproject
+    httpPort: 9200
+    keystore:
+    - keyMappings:
+        accessKey: s3.client.default.access_key
+        secretKey: s3.client.default.secret_key
+      secret:
+        name: s3-keys
+    monitoring:
+      enable: true
+      monitoringUserSecret: search-monitor-connection
+      pluginUrl: https://files.corp.internal/opensearch/prometheus-exporter/3.2.0.0/prometheus-exporter-3.2.0.0.zip
+      tlsConfig:
+        insecureSkipVerify: true
+    pluginsList:
+    - https://files.corp.internal/opensearch/analysis-icu/3.2.0/analysis-icu-3.2.0.zip
+    - https://files.corp.internal/opensearch/repository-s3/3.2.0/repository-s3-3.2.0.zip
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: search
+    setVMMaxMapCount: true
+    snapshotRepositories:
+    - name: snapshots
+      settings:
+        base_path: search-system/search
+        bucket: search-backups
+        endpoint: https://s3.corp.internal
+        path_style_access: "true"
+        region: us-east-1
+      type: s3
+    version: 3.2.0
+  initHelper:
+    image: registry.corp.internal/hub/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 100Gi
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+          opensearch.org/opensearch-nodepool: nodes
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dashboards-network-policy
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-dashboards
+  namespace: search-system
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  ingress:
+  - from:
+    - podSelector: {}
+    ports:
+    - port: 5601
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.cluster.dashboards: search
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace-protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-system.search-namespace-protection
+spec:
+  of:
+    apiVersion: v1
+    kind: Namespace
+    resourceRef:
+      name: search-system
+  reason: XOpenSearchCluster search has deletionProtection; set it to false first
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: network-policy
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-default
+  namespace: search-system
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    - port: 9300
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  - to:
+    - ipBlock:
+        cidr: 10.20.0.0/16
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+    ports:
+    - port: 9300
+      protocol: TCP
+  - from:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: opensearch-operator-system
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: monitoring
+    ports:
+    - port: 9200
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.org/opensearch-cluster: search
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-system.search-protection
+spec:
+  of:
+    apiVersion: opensearch.fn.crossplane.io/v1alpha1
+    kind: XOpenSearchCluster
+    resourceRef:
+      name: search
+  reason: XOpenSearchCluster search has deletionProtection; set it to false first
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vc2VhcmNoIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-record
+  namespace: search-system
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchRole
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role-monitor
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-monitor
+  namespace: search-system
+spec:
+  clusterPermissions:
+  - cluster_monitor
+  indexPermissions:
+  - allowedActions:
+    - indices:monitor/stats
+    indexPatterns:
+    - '*'
+  opensearchCluster:
+    name: search
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUser
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: user-monitor
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-monitor
+  namespace: search-system
+spec:
+  opensearchCluster:
+    name: search
+  passwordFrom:
+    key: password
+    name: search-monitor-connection

@@ -1,0 +1,258 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: catalog-admin-password
+  endpoint: https://catalog.shop.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster shop/catalog is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  users:
+  - message: waiting for the operator to create it
+    name: indexer
+    ready: false
+    secret: catalog-indexer-connection
+  - message: waiting for the operator to create it
+    name: storefront
+    ready: false
+    secret: catalog-storefront-connection
+  version: ""
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUserRoleBinding
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: binding-indexer
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-indexer
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  roles:
+  - catalog-indexer
+  users:
+  - catalog-indexer
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUserRoleBinding
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: binding-storefront
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-storefront
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  roles:
+  - catalog-storefront
+  users:
+  - catalog-storefront
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false},"users":[{"name":"indexer","indices":["products*"],"access":"write"},{"name":"storefront","indices":["products*"],"access":"read"}]}}'
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog
+  namespace: shop
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      node.store.allow_mmap: "false"
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: catalog
+    setVMMaxMapCount: false
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 10Gi
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 500m
+        memory: 2Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+data:
+  host: Y2F0YWxvZy5zaG9wLnN2Yy5jbHVzdGVyLmxvY2Fs
+  password: WjJOSDZPMlo3R1JLVlk3TEZERldPRFlPUzRNQlhZTUk=
+  port: OTIwMA==
+  type: b3BlbnNlYXJjaA==
+  uri: aHR0cHM6Ly9jYXRhbG9nLnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw6OTIwMA==
+  username: Y2F0YWxvZy1pbmRleGVy
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection-indexer
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-indexer-connection
+  namespace: shop
+type: servicebinding.io/opensearch
+---
+apiVersion: v1
+data:
+  host: Y2F0YWxvZy5zaG9wLnN2Yy5jbHVzdGVyLmxvY2Fs
+  password: M1RaQTdENlkyRUFCNjZENEM0Q082NEkyRDNLV05JVEw=
+  port: OTIwMA==
+  type: b3BlbnNlYXJjaA==
+  uri: aHR0cHM6Ly9jYXRhbG9nLnNob3Auc3ZjLmNsdXN0ZXIubG9jYWw6OTIwMA==
+  username: Y2F0YWxvZy1zdG9yZWZyb250
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: connection-storefront
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-storefront-connection
+  namespace: shop
+type: servicebinding.io/opensearch
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fV19fQ==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-record
+  namespace: shop
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchRole
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role-indexer
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-indexer
+  namespace: shop
+spec:
+  clusterPermissions:
+  - cluster:monitor/main
+  - cluster_composite_ops_ro
+  - indices:data/read/scroll/clear
+  - indices:data/write/bulk
+  indexPermissions:
+  - allowedActions:
+    - crud
+    - create_index
+    - indices:admin/get
+    - indices:admin/mappings/get
+    - indices:admin/refresh*
+    indexPatterns:
+    - products*
+  opensearchCluster:
+    name: catalog
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchRole
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role-storefront
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-storefront
+  namespace: shop
+spec:
+  clusterPermissions:
+  - cluster:monitor/main
+  - cluster_composite_ops_ro
+  - indices:data/read/scroll/clear
+  indexPermissions:
+  - allowedActions:
+    - read
+    - indices:admin/get
+    - indices:admin/mappings/get
+    indexPatterns:
+    - products*
+  opensearchCluster:
+    name: catalog
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUser
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: user-indexer
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-indexer
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  passwordFrom:
+    key: password
+    name: catalog-indexer-connection
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUser
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: user-storefront
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-storefront
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  passwordFrom:
+    key: password
+    name: catalog-storefront-connection

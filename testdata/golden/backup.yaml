@@ -1,0 +1,488 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: catalog-admin-password
+  endpoint: https://catalog.shop.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster shop/catalog is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: snapshots
+  version: ""
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: alerts
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-alerts
+  namespace: shop
+spec:
+  groups:
+  - name: opensearch
+    rules:
+    - alert: OpenSearchUnreachable
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchunreachable
+        summary: No node can be scraped.
+      expr: absent(max(opensearch_cluster_status{namespace="shop",cluster="catalog"}))
+      for: 15m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: critical
+    - alert: OpenSearchHealthRed
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchhealthred
+        summary: A primary shard is unassigned.
+      expr: max(opensearch_cluster_status{namespace="shop",cluster="catalog"}) ==
+        2
+      for: 5m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: critical
+    - alert: OpenSearchHealthYellow
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchhealthyellow
+        summary: A replica has been unassigned for an hour.
+      expr: max(opensearch_cluster_status{namespace="shop",cluster="catalog"}) ==
+        1
+      for: 1h
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: warning
+    - alert: OpenSearchNodesMissing
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchnodesmissing
+        summary: Only {{ $value }} nodes have joined.
+      expr: max(opensearch_cluster_nodes_number{namespace="shop",cluster="catalog"})
+        < 3
+      for: 15m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: warning
+    - alert: OpenSearchDiskLowWatermark
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchdisklowwatermark
+        summary: '{{ $labels.node }} takes no more shards.'
+      expr: max by (node) (100 - 100 * opensearch_fs_total_available_bytes{namespace="shop",cluster="catalog"}
+        / opensearch_fs_total_total_bytes{namespace="shop",cluster="catalog"}) > scalar(min(opensearch_cluster_routing_allocation_disk_watermark_low_pct{namespace="shop",cluster="catalog"})
+        or vector(85))
+      for: 15m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: warning
+    - alert: OpenSearchDiskHighWatermark
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchdiskhighwatermark
+        summary: '{{ $labels.node }} will soon block writes.'
+      expr: max by (node) (100 - 100 * opensearch_fs_total_available_bytes{namespace="shop",cluster="catalog"}
+        / opensearch_fs_total_total_bytes{namespace="shop",cluster="catalog"}) > scalar(min(opensearch_cluster_routing_allocation_disk_watermark_high_pct{namespace="shop",cluster="catalog"})
+        or vector(90))
+      for: 5m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: critical
+    - alert: OpenSearchHeapPressure
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchheappressure
+        summary: '{{ $labels.node }} is short of heap.'
+      expr: max by (node) (opensearch_jvm_mem_heap_used_percent{namespace="shop",cluster="catalog"})
+        > 90
+      for: 15m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: warning
+    - alert: OpenSearchBackupStale
+      annotations:
+        runbook_url: https://github.com/functionopensearch/function-opensearch/blob/main/docs/runbook.md#opensearchbackupstale
+        summary: No scheduled snapshot has succeeded for {{ $value | humanizeDuration
+          }}.
+      expr: time() - (max(kube_cronjob_status_last_successful_time{namespace="shop",cronjob="catalog-snapshot"})
+        or max(kube_cronjob_created{namespace="shop",cronjob="catalog-snapshot"}))
+        > 176400
+      for: 15m
+      labels:
+        namespace: shop
+        opensearch_cluster: catalog
+        severity: warning
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUserRoleBinding
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: binding-monitor
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-monitor
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  roles:
+  - catalog-monitor
+  users:
+  - catalog-monitor
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUserRoleBinding
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: binding-snapshot
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-snapshot
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  roles:
+  - catalog-snapshot
+  users:
+  - catalog-snapshot
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"repository":"snapshots","schedule":"0
+      2 * * *","keep":14},"networkPolicy":{"enabled":false},"monitoring":true,"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog
+  namespace: shop
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      node.store.allow_mmap: "false"
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    additionalVolumes:
+    - name: s3-default
+      path: /mnt/s3-default
+      restartPods: true
+      secret:
+        items:
+        - key: accessKey
+          path: accessKey
+        secretName: s3-keys
+    httpPort: 9200
+    keystore:
+    - keyMappings:
+        accessKey: s3.client.default.access_key
+        secretKey: s3.client.default.secret_key
+      secret:
+        name: s3-keys
+    monitoring:
+      enable: true
+      monitoringUserSecret: catalog-monitor-connection
+      tlsConfig:
+        insecureSkipVerify: true
+    pluginsList:
+    - repository-s3
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: catalog
+    setVMMaxMapCount: false
+    snapshotRepositories:
+    - name: snapshots
+      settings:
+        base_path: shop/catalog
+        bucket: search-backups
+        endpoint: https://s3.eu-west-1.amazonaws.com
+        path_style_access: "false"
+        region: eu-west-1
+      type: s3
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 10Gi
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 500m
+        memory: 2Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNob3AvY2F0YWxvZyJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-record
+  namespace: shop
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchRole
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role-monitor
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-monitor
+  namespace: shop
+spec:
+  clusterPermissions:
+  - cluster_monitor
+  indexPermissions:
+  - allowedActions:
+    - indices:monitor/stats
+    indexPatterns:
+    - '*'
+  opensearchCluster:
+    name: catalog
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchRole
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role-snapshot
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-snapshot
+  namespace: shop
+spec:
+  clusterPermissions:
+  - cluster:monitor/main
+  - cluster:admin/repository/get
+  - cluster:admin/snapshot/create
+  - cluster:admin/snapshot/delete
+  - cluster:admin/snapshot/get
+  opensearchCluster:
+    name: catalog
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: snapshot-schedule
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-snapshot
+  namespace: shop
+spec:
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      activeDeadlineSeconds: 86400
+      backoffLimit: 2
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/instance: catalog
+            app.kubernetes.io/name: opensearch-snapshot
+        spec:
+          automountServiceAccountToken: false
+          containers:
+          - command:
+            - bash
+            - -c
+            - |
+              # shellcheck shell=bash
+              set -euf -o pipefail
+              : "${OPENSEARCH_URL:?}" "${OPENSEARCH_ADDRESS:?}" "${OPENSEARCH_CA:?}" "${OPENSEARCH_USERNAME:?}" "${OPENSEARCH_PASSWORD:?}"
+              : "${REPOSITORY:?}" "${PATIENCE_SECONDS:?}"
+
+              die() {
+                echo "$*" >&2
+                exit 1
+              }
+
+              # api METHOD PATH [BODY] prints the answer, and fails unless it is a 200.
+              api() {
+                local answer login
+                login=$(printf '%s:%s' "$OPENSEARCH_USERNAME" "$OPENSEARCH_PASSWORD" | base64 -w0)
+                # The login goes through a pipe, to stay out of the process list.
+                answer=$(printf 'Authorization: Basic %s\n' "$login" | curl --silent --show-error --globoff --noproxy '*' \
+                  --cacert "$OPENSEARCH_CA" --connect-to "::$OPENSEARCH_ADDRESS" --connect-timeout 10 \
+                  --header @- --header 'Content-Type: application/json' --request "$1" ${3:+--data "$3"} \
+                  --write-out '\n%{http_code}' "$OPENSEARCH_URL$2") || return 1
+                if [[ ${answer##*$'\n'} != 200 ]]; then
+                  echo "$1 ${2%%\?*} answered HTTP ${answer##*$'\n'}: ${answer%$'\n'*}" >&2
+                  return 1
+                fi
+                printf '%s\n' "${answer%$'\n'*}"
+              }
+
+              # The operator registers the repository and the user some time after the nodes start.
+              until api GET "/_snapshot/$REPOSITORY" >/dev/null; do
+                ((SECONDS < PATIENCE_SECONDS)) || die "Cannot use repository $REPOSITORY as $OPENSEARCH_USERNAME. The operator's log says why it is not registered."
+                sleep 5
+              done
+
+              # snapshots prints "name status" for each snapshot, the newest first.
+              snapshots() {
+                api GET "/_cat/snapshots/$REPOSITORY?h=id,status&s=start_epoch:desc,id:desc"
+              }
+              # shellcheck shell=bash
+              : "${KEEP:?}"
+
+              # With the UUID in each name, a re-created cluster never prunes its forerunner's snapshots.
+              about=$(api GET '/?filter_path=cluster_uuid')
+              [[ $about =~ \"cluster_uuid\"\ ?:\ ?\"([A-Za-z0-9_-]{20,})\" ]] || die "The cluster has not formed: $about"
+              prefix=scheduled-${BASH_REMATCH[1],,}-
+              name=$prefix$(date -u +%Y%m%d-%H%M%S)
+
+              result=$(api PUT "/_snapshot/$REPOSITORY/$name?wait_for_completion=true&filter_path=snapshot.state,snapshot.shards,snapshot.failures.reason") ||
+                die "Snapshot $name failed, so nothing is pruned."
+              [[ $result == *'"state":"SUCCESS"'* ]] || die "Snapshot $name is incomplete, so nothing is pruned: $result"
+              echo "Took snapshot $name."
+
+              existing=$(snapshots)
+              kept=1
+              while read -r snapshot status; do
+                [[ $snapshot != "$name" && $status != IN_PROGRESS && $snapshot =~ ^"$prefix"[0-9]{8}-[0-9]{6}$ ]] || continue
+                if [[ $status == SUCCESS ]] && ((kept < KEEP)); then
+                  kept=$((kept + 1))
+                else
+                  api DELETE "/_snapshot/$REPOSITORY/$snapshot" >/dev/null
+                  echo "Pruned snapshot $snapshot."
+                fi
+              done <<<"$existing"
+            env:
+            - name: OPENSEARCH_URL
+              value: https://catalog.shop.svc.cluster.local:9200
+            - name: OPENSEARCH_ADDRESS
+              value: catalog.shop.svc.cluster.local:9200
+            - name: OPENSEARCH_CA
+              value: /etc/opensearch-ca/ca.crt
+            - name: OPENSEARCH_USERNAME
+              valueFrom:
+                secretKeyRef:
+                  key: username
+                  name: catalog-snapshot-connection
+            - name: OPENSEARCH_PASSWORD
+              valueFrom:
+                secretKeyRef:
+                  key: password
+                  name: catalog-snapshot-connection
+            - name: PATIENCE_SECONDS
+              value: "600"
+            - name: REPOSITORY
+              value: snapshots
+            - name: KEEP
+              value: "14"
+            image: docker.io/opensearchproject/opensearch:3.2.0
+            name: snapshot
+            resources:
+              limits:
+                memory: 128Mi
+              requests:
+                cpu: 50m
+                memory: 128Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+            - mountPath: /etc/opensearch-ca
+              name: ca
+              readOnly: true
+          enableServiceLinks: false
+          restartPolicy: Never
+          securityContext:
+            fsGroup: 1000
+            fsGroupChangePolicy: OnRootMismatch
+            runAsGroup: 1000
+            runAsNonRoot: true
+            runAsUser: 1000
+            seccompProfile:
+              type: RuntimeDefault
+          volumes:
+          - name: ca
+            secret:
+              items:
+              - key: ca.crt
+                path: ca.crt
+              secretName: catalog-snapshot-connection
+  schedule: 0 2 * * *
+  suspend: false
+  timeZone: Etc/UTC
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUser
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: user-monitor
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-monitor
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  passwordFrom:
+    key: password
+    name: catalog-monitor-connection
+---
+apiVersion: opensearch.org/v1
+kind: OpensearchUser
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: user-snapshot
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+  name: catalog-snapshot
+  namespace: shop
+spec:
+  opensearchCluster:
+    name: catalog
+  passwordFrom:
+    key: password
+    name: catalog-snapshot-connection

@@ -1,0 +1,420 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: search-admin-password
+  dashboardsEndpoint: https://search-dashboards.search-system.svc.cluster.local:5601
+  dashboardsExternalEndpoint: https://dashboards.search.example.com
+  endpoint: https://search.search-system.svc.cluster.local:9200
+  externalEndpoint: https://api.search.example.com:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster search-system/search is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  version: ""
+  warnings:
+  - No snapshots are scheduled. Set snapshots.schedule, unless something else takes
+    them.
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: admin-certificate
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-admin
+  namespace: search-system
+spec:
+  commonName: admin
+  issuerRef:
+    group: cert-manager.io
+    kind: ClusterIssuer
+    name: platform-ca
+  privateKey:
+    encoding: PKCS8
+    rotationPolicy: Always
+  secretName: search-admin-tls
+  subject:
+    organizationalUnits:
+    - search
+    organizations:
+    - search-system
+  usages:
+  - digital signature
+  - key encipherment
+  - client auth
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: api-service
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-external
+  namespace: search-system
+spec:
+  externalTrafficPolicy: Local
+  loadBalancerSourceRanges:
+  - 203.0.113.0/24
+  ports:
+  - name: https
+    port: 9200
+    protocol: TCP
+    targetPort: 9200
+  selector:
+    opensearch.org/opensearch-cluster: search
+  type: LoadBalancer
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"search-http-tls","adminSecretName":"search-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"dashboards":{"enabled":true,"replicas":2,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}},"expose":{"api":{"type":"LoadBalancer","host":"api.search.example.com","sourceCidrs":["203.0.113.0/24"]},"dashboards":{"type":"Ingress","host":"dashboards.search.example.com","className":"nginx"}}}}'
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search
+  namespace: search-system
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    additionalConfig:
+      opensearch.ssl.certificateAuthorities: '["/usr/share/opensearch-dashboards/opensearch-ca/ca.crt"]'
+      opensearch.ssl.verificationMode: certificate
+    additionalVolumes:
+    - name: opensearch-ca
+      path: /usr/share/opensearch-dashboards/opensearch-ca
+      secret:
+        items:
+        - key: ca.crt
+          path: ca.crt
+        secretName: search-http-tls
+    enable: true
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    replicas: 2
+    resources:
+      limits:
+        memory: 1Gi
+      requests:
+        cpu: 200m
+        memory: 1Gi
+    tls:
+      enable: true
+      secret:
+        name: search-dashboards-tls
+    version: 3.2.0
+  general:
+    additionalConfig:
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: search
+    setVMMaxMapCount: true
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 100Gi
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+          opensearch.org/opensearch-nodepool: nodes
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  security:
+    config:
+      adminSecret:
+        name: search-admin-tls
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        adminDn:
+        - CN=admin,OU=search,O=search-system
+        enableHotReload: true
+        generate: false
+        secret:
+          name: search-http-tls
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dashboards-certificate
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-dashboards
+  namespace: search-system
+spec:
+  commonName: search-dashboards
+  dnsNames:
+  - dashboards.search.example.com
+  - search-dashboards
+  - search-dashboards.search-system
+  - search-dashboards.search-system.svc
+  - search-dashboards.search-system.svc.cluster.local
+  issuerRef:
+    group: cert-manager.io
+    kind: ClusterIssuer
+    name: platform-ca
+  privateKey:
+    encoding: PKCS8
+    rotationPolicy: Always
+  secretName: search-dashboards-tls
+  usages:
+  - digital signature
+  - key encipherment
+  - server auth
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dashboards-ingress
+    nginx.ingress.kubernetes.io/backend-protocol: HTTPS
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-dashboards-external
+  namespace: search-system
+spec:
+  ingressClassName: nginx
+  rules:
+  - host: dashboards.search.example.com
+    http:
+      paths:
+      - backend:
+          service:
+            name: search-dashboards
+            port:
+              number: 5601
+        path: /
+        pathType: Prefix
+  tls:
+  - hosts:
+    - dashboards.search.example.com
+    secretName: search-dashboards-tls
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: dashboards-network-policy
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-dashboards
+  namespace: search-system
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  ingress:
+  - from:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: ingress-nginx
+    ports:
+    - port: 5601
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.cluster.dashboards: search
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: http-certificate
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-http
+  namespace: search-system
+spec:
+  commonName: search
+  dnsNames:
+  - api.search.example.com
+  - search
+  - search.search-system
+  - search.search-system.svc
+  - search.search-system.svc.cluster.local
+  issuerRef:
+    group: cert-manager.io
+    kind: ClusterIssuer
+    name: platform-ca
+  privateKey:
+    encoding: PKCS8
+    rotationPolicy: Always
+  secretName: search-http-tls
+  usages:
+  - digital signature
+  - key encipherment
+  - server auth
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  labels:
+    pod-security.kubernetes.io/enforce: privileged
+  name: search-system
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace-protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-system.search-namespace-protection
+spec:
+  of:
+    apiVersion: v1
+    kind: Namespace
+    resourceRef:
+      name: search-system
+  reason: XOpenSearchCluster search has deletionProtection; set it to false first
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: network-policy
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-default
+  namespace: search-system
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    - port: 9300
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: search
+    ports:
+    - port: 9300
+      protocol: TCP
+  - from:
+    - podSelector: {}
+    - ipBlock:
+        cidr: 203.0.113.0/24
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: opensearch-operator-system
+    ports:
+    - port: 9200
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.org/opensearch-cluster: search
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-system.search-protection
+spec:
+  of:
+    apiVersion: opensearch.fn.crossplane.io/v1alpha1
+    kind: XOpenSearchCluster
+    resourceRef:
+      name: search
+  reason: XOpenSearchCluster search has deletionProtection; set it to false first
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-record
+  namespace: search-system

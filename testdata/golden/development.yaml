@@ -1,0 +1,115 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: search-admin-password
+  endpoint: https://search.search-system.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster search-system/search is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  version: ""
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi","storageClassName":"local-path"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search
+  namespace: search-system
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      node.store.allow_mmap: "false"
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: search
+    setVMMaxMapCount: false
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 20Gi
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+        storageClass: local-path
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 500m
+        memory: 2Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  labels:
+    pod-security.kubernetes.io/enforce: baseline
+  name: search-system
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJsb2NhbC1wYXRoIn0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwicG9vbE5hbWUiOiJub2RlcyIsInBvb2xzIjpbXX0sInNoYXBlIjp7InZlcnNpb24iOiIzLjIuMCIsInBvb2xzIjpbeyJuYW1lIjoibm9kZXMiLCJyZXBsaWNhcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImxvY2FsLXBhdGgifX1dfX0=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-record
+  namespace: search-system

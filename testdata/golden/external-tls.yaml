@@ -1,0 +1,109 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: search-admin-password
+  endpoint: https://search.search-system.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster search-system/search is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  version: ""
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"secret","secretName":"search-server","adminSecretName":"search-admin","adminDn":["CN=admin,O=example"]},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search
+  namespace: search-system
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      node.store.allow_mmap: "false"
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: search
+    setVMMaxMapCount: false
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 20Gi
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 500m
+        memory: 2Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+  security:
+    config:
+      adminSecret:
+        name: search-admin
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        adminDn:
+        - CN=admin,O=example
+        enableHotReload: true
+        generate: false
+        secret:
+          name: search-server
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9LCJ0bHMiOnsic291cmNlIjoic2VjcmV0In0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9fV19fQ==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+  name: search-record
+  namespace: search-system

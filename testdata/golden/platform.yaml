@@ -1,0 +1,295 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: orders-admin-password
+  endpoint: https://orders.shop.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster shop/orders is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  version: ""
+  warnings:
+  - No snapshots are scheduled. Set snapshots.schedule, unless something else takes
+    them.
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: admin-certificate
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders-admin
+  namespace: shop
+spec:
+  commonName: admin
+  issuerRef:
+    group: cert-manager.io
+    kind: ClusterIssuer
+    name: platform-ca
+  privateKey:
+    encoding: PKCS8
+    rotationPolicy: Always
+  secretName: orders-admin-tls
+  subject:
+    organizationalUnits:
+    - orders
+    organizations:
+    - shop
+  usages:
+  - digital signature
+  - key encipherment
+  - client auth
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: Usage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: claim-protection
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders-claim-protection
+  namespace: shop
+spec:
+  of:
+    apiVersion: opensearch.fn.crossplane.io/v1alpha1
+    kind: OpenSearchClusterClaim
+    resourceRef:
+      name: orders
+  reason: OpenSearchClusterClaim shop/orders has deletionProtection; set it to false
+    first
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.2.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders
+  namespace: shop
+spec:
+  bootstrap:
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: orders
+    setVMMaxMapCount: true
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: nodes
+    diskSize: 200Gi
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+        storageClass: fast-expandable
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 5
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - cluster_manager
+    - data
+    - ingest
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: orders
+          opensearch.org/opensearch-nodepool: nodes
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  security:
+    config:
+      adminSecret:
+        name: orders-admin-tls
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        adminDn:
+        - CN=admin,OU=orders,O=shop
+        enableHotReload: true
+        generate: false
+        secret:
+          name: orders-http-tls
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: http-certificate
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders-http
+  namespace: shop
+spec:
+  commonName: orders
+  dnsNames:
+  - orders
+  - orders.shop
+  - orders.shop.svc
+  - orders.shop.svc.cluster.local
+  issuerRef:
+    group: cert-manager.io
+    kind: ClusterIssuer
+    name: platform-ca
+  privateKey:
+    encoding: PKCS8
+    rotationPolicy: Always
+  secretName: orders-http-tls
+  usages:
+  - digital signature
+  - key encipherment
+  - server auth
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace-protection
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: shop.orders-namespace-protection
+spec:
+  of:
+    apiVersion: v1
+    kind: Namespace
+    resourceRef:
+      name: shop
+  reason: OpenSearchClusterClaim shop/orders has deletionProtection; set it to false
+    first
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: network-policy
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders-default
+  namespace: shop
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    - port: 9300
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: orders
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: orders
+    ports:
+    - port: 9300
+      protocol: TCP
+  - from:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: opensearch-operator-system
+    ports:
+    - port: 9200
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.org/opensearch-cluster: orders
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: protection
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: shop.orders-protection
+spec:
+  of:
+    apiVersion: opensearch.fn.crossplane.io/v1alpha1
+    kind: XOpenSearchCluster
+    resourceRef:
+      name: orders-xr
+  reason: OpenSearchClusterClaim shop/orders has deletionProtection; set it to false
+    first
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9fV19fQ==
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
+  labels:
+    example.com/service: opensearch
+  name: orders-record
+  namespace: shop

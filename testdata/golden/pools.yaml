@@ -1,0 +1,329 @@
+---
+status:
+  availableNodes: 0
+  credentialsSecret: logs-admin-password
+  endpoint: https://logs.logs.svc.cluster.local:9200
+  failed: false
+  health: unknown
+  message: OpenSearchCluster logs/logs is being created.
+  phase: Installing
+  ready: false
+  reason: NodesStarting
+  snapshotRepository: ""
+  version: ""
+  warnings:
+  - No snapshots are scheduled. Set snapshots.schedule, unless something else takes
+    them.
+---
+apiVersion: opensearch.org/v1
+kind: OpenSearchCluster
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"logs","namespace":"logs","lifecycle":"owned-delete","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"10Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"managers","pools":[{"name":"hot","nodes":4,"roles":["data","ingest"],"resources":{"requests":{"cpu":4,"memory":"16Gi"}},"storage":{"size":"500Gi","storageClassName":"fast-expandable"},"settings":{"node.attr.temp":"hot"}},{"name":"warm","nodes":2,"storage":{"size":"2Ti","storageClassName":"bulk"},"settings":{"node.attr.temp":"warm"}},{"name":"coordinating","nodes":2,"roles":[]}],"placement":{"nodeSelector":{"example.com/workload":"search"},"tolerations":[{"key":"example.com/workload","value":"search","effect":"NoSchedule"}],"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  name: logs
+  namespace: logs
+spec:
+  bootstrap:
+    nodeSelector:
+      example.com/workload: search
+    resources:
+      limits:
+        memory: 2Gi
+      requests:
+        cpu: 250m
+        memory: 2Gi
+    tolerations:
+    - effect: NoSchedule
+      key: example.com/workload
+      value: search
+  confMgmt:
+    smartScaler: true
+  dashboards:
+    enable: false
+  general:
+    additionalConfig:
+      plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
+    httpPort: 9200
+    podSecurityContext:
+      fsGroup: 1000
+      fsGroupChangePolicy: OnRootMismatch
+    serviceName: logs
+    setVMMaxMapCount: true
+    version: 3.2.0
+  initHelper:
+    image: docker.io/library/busybox:1.37.0
+    resources:
+      limits:
+        memory: 512Mi
+      requests:
+        cpu: 100m
+        memory: 512Mi
+  nodePools:
+  - component: managers
+    diskSize: 10Gi
+    nodeSelector:
+      example.com/workload: search
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 3
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - cluster_manager
+    tolerations:
+    - effect: NoSchedule
+      key: example.com/workload
+      value: search
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+          opensearch.org/opensearch-nodepool: managers
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  - additionalConfig:
+      node.attr.temp: hot
+    component: hot
+    diskSize: 500Gi
+    nodeSelector:
+      example.com/workload: search
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+        storageClass: fast-expandable
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 4
+    resources:
+      limits:
+        memory: 16Gi
+      requests:
+        cpu: "4"
+        memory: 16Gi
+    roles:
+    - data
+    - ingest
+    tolerations:
+    - effect: NoSchedule
+      key: example.com/workload
+      value: search
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+          opensearch.org/opensearch-nodepool: hot
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  - additionalConfig:
+      node.attr.temp: warm
+    component: warm
+    diskSize: 2Ti
+    nodeSelector:
+      example.com/workload: search
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+        storageClass: bulk
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 2
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles:
+    - data
+    tolerations:
+    - effect: NoSchedule
+      key: example.com/workload
+      value: search
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+          opensearch.org/opensearch-nodepool: warm
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  - component: coordinating
+    diskSize: 10Gi
+    nodeSelector:
+      example.com/workload: search
+    pdb:
+      enable: true
+      maxUnavailable: 1
+    persistence:
+      pvc:
+        accessModes:
+        - ReadWriteOnce
+    probes:
+      startup:
+        failureThreshold: 30
+    replicas: 2
+    resources:
+      limits:
+        memory: 4Gi
+      requests:
+        cpu: "1"
+        memory: 4Gi
+    roles: []
+    tolerations:
+    - effect: NoSchedule
+      key: example.com/workload
+      value: search
+    topologySpreadConstraints:
+    - labelSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+          opensearch.org/opensearch-nodepool: coordinating
+      maxSkew: 1
+      topologyKey: topology.kubernetes.io/zone
+      whenUnsatisfiable: ScheduleAnyway
+  security:
+    config:
+      updateJob:
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 100m
+            memory: 512Mi
+    tls:
+      http:
+        enableHotReload: true
+        generate: true
+        rotateDaysBeforeExpiry: 30
+      transport:
+        generate: true
+        perNode: true
+        rotateDaysBeforeExpiry: 30
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  labels:
+    pod-security.kubernetes.io/enforce: privileged
+  name: logs
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: namespace-protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  name: logs.logs-namespace-protection
+spec:
+  of:
+    apiVersion: v1
+    kind: Namespace
+    resourceRef:
+      name: logs
+  reason: XOpenSearchCluster logs has deletionProtection; set it to false first
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: network-policy
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  name: logs-default
+  namespace: logs
+spec:
+  egress:
+  - ports:
+    - port: 9200
+      protocol: TCP
+    - port: 9300
+      protocol: TCP
+    to:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    to:
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: kube-system
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          opensearch.org/opensearch-cluster: logs
+    ports:
+    - port: 9300
+      protocol: TCP
+  - from:
+    - podSelector: {}
+    - namespaceSelector:
+        matchLabels:
+          kubernetes.io/metadata.name: opensearch-operator-system
+    ports:
+    - port: 9200
+      protocol: TCP
+  podSelector:
+    matchLabels:
+      opensearch.org/opensearch-cluster: logs
+  policyTypes:
+  - Ingress
+  - Egress
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: protection
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  name: logs.logs-protection
+spec:
+  of:
+    apiVersion: opensearch.fn.crossplane.io/v1alpha1
+    kind: XOpenSearchCluster
+    resourceRef:
+      name: logs
+  reason: XOpenSearchCluster logs has deletionProtection; set it to false first
+---
+apiVersion: v1
+data:
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwidGxzIjp7InNvdXJjZSI6ImdlbmVyYXRlZCJ9LCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJtYW5hZ2VycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fSx7Im5hbWUiOiJob3QiLCJyZXBsaWNhcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifX0seyJuYW1lIjoid2FybSIsInJlcGxpY2FzIjoyLCJyb2xlcyI6WyJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjJUaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJidWxrIn19LHsibmFtZSI6ImNvb3JkaW5hdGluZyIsInJlcGxpY2FzIjoyLCJyb2xlcyI6W10sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
+kind: Secret
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: record
+    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
+  name: logs-record
+  namespace: logs
