@@ -93,22 +93,22 @@ func extract(value *structpb.Value, sets []fieldMap) *structpb.Value {
 	return value
 }
 
-// extractItems keeps whole the items that a set names by key ("k:") or by
-// value ("v:").
+// extractItems returns the items that a set names by key ("k:") or by value ("v:").
 func extractItems(items []*structpb.Value, sets []fieldMap) []*structpb.Value {
 	var owned []*structpb.Value
 	for _, item := range items {
-		if namesItem(sets, item.AsInterface()) {
-			owned = append(owned, item)
+		if children := descendToItem(sets, item.AsInterface()); children != nil {
+			owned = append(owned, extract(item, children))
 		}
 	}
 	return owned
 }
 
-func namesItem(sets []fieldMap, item any) bool {
+func descendToItem(sets []fieldMap, item any) []fieldMap {
+	var children []fieldMap
 	fields, _ := item.(map[string]any)
 	for _, set := range sets {
-		for element := range set {
+		for element, child := range set {
 			var selector any
 			how, text, _ := strings.Cut(element, ":")
 			if json.Unmarshal([]byte(text), &selector) != nil {
@@ -116,11 +116,11 @@ func namesItem(sets []fieldMap, item any) bool {
 			}
 			key, _ := selector.(map[string]any)
 			if how == "v" && reflect.DeepEqual(selector, item) || how == "k" && hasFields(fields, key) {
-				return true
+				children = append(children, child.GetStructValue().GetFields())
 			}
 		}
 	}
-	return false
+	return children
 }
 
 func hasFields(object, wanted map[string]any) bool {
