@@ -86,9 +86,11 @@ push: $(BIN)/crossplane
 clean:
 	rm -rf .cache dist
 
+# Crossplane installs no package that constrains its version unless it knows it.
+$(BIN)/crossplane-core: STAMP := -X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=v2.4.3
 $(BIN)/%: tools/%/go.mod tools/%/go.sum
 	@echo "Building $* from source. This happens once, and takes up to 5 minutes on two cores." >&2
-	@cd tools/$* && GOTOOLCHAIN=$(TOOLS_GO) go build -buildvcs=false -o ../../$@ $$(sed -n 's/^tool //p' go.mod) >&2
+	@cd tools/$* && GOTOOLCHAIN=$(TOOLS_GO) go build -buildvcs=false -ldflags '$(STAMP)' -o ../../$@ $$(sed -n 's/^tool //p' go.mod) >&2
 
 # A failed install must not leave a directory that looks finished.
 define conda

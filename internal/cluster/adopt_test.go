@@ -39,5 +39,6 @@ func TestAdoptionRefusesWhatWouldBeLost(t *testing.T) {
 }
 
 func TestAdoptionNeverTakesAnotherXRsCluster(t *testing.T) {
-	running(t, "{}").Create(claim("{adopt: true}")).ExpectRefused("spec.version: required to adopt", "spec.adminCredentialsSecret")
+	running(t, "{}").Create(claim("{adopt: true}")).
+		ExpectRefused("spec.name: Secret shop/search-record already exists and belongs to XOpenSearchCluster//search", "spec.name: OpenSearchCluster shop/search", "spec.name", "spec.name")
 }

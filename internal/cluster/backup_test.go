@@ -62,13 +62,13 @@ func restored(t *testing.T) *sim.Plane {
 
 func TestARestoreRunsOnce(t *testing.T) {
 	for name, change := range map[string]func(*sim.Plane){
-		"its Job is deleted":        func(*sim.Plane) {},
+		"nothing changes":           func(*sim.Plane) {},
 		"its fields are edited":     func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
 		"it is removed and added":   func(p *sim.Plane) { p.Edit("restore: null").Run().Edit("restore: {}") },
 		"the cluster is re-created": func(p *sim.Plane) { p.DeleteXR().Create(xr("{" + scheduled + ", restore: {}}")) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := restored(t).Delete("Job shop/search-restore")
+			p := restored(t)
 			change(p)
 			if keys := p.Run().ExpectReady().Keys(); slices.Contains(keys, "restore") || slices.Contains(keys, "user-restore") {
 				t.Errorf("composed %q", keys)

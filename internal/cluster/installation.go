@@ -55,22 +55,21 @@ func (c *composer) checkOperator() {
 	}
 }
 
+// waitForInstallation quotes only a failure. Each change of a message is a write
+// to every cluster in the fleet.
 func (c *composer) waitForInstallation() {
-	const format = "%s is not ready: %s. Read its status."
-	ref, why := c.installation.Ref(), compose.Quote(c.installation.Status.Message)
-	switch {
-	case c.past.cluster != nil:
-		c.warn(format+" Until it is, this status may be stale and edits may wait.", ref, why)
-		if !c.past.answering() {
-			c.findings.Wait(v1alpha1.ReasonWaitingForOperator, format, ref, why)
-		}
-		return
-	case c.installation.Status.Failed:
-		c.findings.Fail(v1alpha1.ReasonWaitingForOperator, format, ref, why)
-	default:
-		c.findings.Wait(v1alpha1.ReasonWaitingForOperator, format, ref, why)
+	ref, status := c.installation.Ref(), c.installation.Status
+	c.hold = c.hold || c.past.cluster == nil
+	if c.past.cluster != nil {
+		c.warn("%s is not ready, so this status may be stale and edits may wait. Read its status.", ref)
 	}
-	c.hold = true
+	switch {
+	case c.past.answering():
+	case status.Failed && c.past.cluster == nil:
+		c.findings.Fail(v1alpha1.ReasonWaitingForOperator, "%s has failed: %s.", ref, compose.Quote(status.Message))
+	default:
+		c.findings.Wait(v1alpha1.ReasonWaitingForOperator, "%s is not ready yet. If this lasts, read its status.", ref)
+	}
 }
 
 // operatorUsage keeps the operator until it has run the cluster's finalizers.

@@ -66,3 +66,9 @@ func (c *composer) guardCertificateSecret(certificate certificate) {
 		c.problems.Add(certificate.path, "cert-manager would overwrite %s, which it did not issue for this cluster; use another name, or source secret to keep it", secret.Ref())
 	}
 }
+
+// nameTaken reports whether a cluster or record of this name is not ours.
+func (c *composer) nameTaken() bool {
+	return c.past.recordSecret == nil && c.Get(c.ref(compose.Secret, suffixRecord)) != nil ||
+		c.past.cluster == nil && c.Serves(upstream.ClusterKind) && c.Get(c.clusterRef()) != nil
+}

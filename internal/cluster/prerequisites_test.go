@@ -35,7 +35,7 @@ func TestAClusterWaitsForItsOperator(t *testing.T) {
 
 	p.Add(sim.Installation("opensearch-operator", "{}")).Run().ExpectReady()
 	object.Patch(p.Get(operator), "status: {ready: false, failed: true, reason: ReleaseFailed, message: It broke.}")
-	p.Run().ExpectReady().ExpectWarning(operator + " is not ready: It broke")
+	p.Run().ExpectReady().ExpectWarning(operator + " is not ready")
 }
 
 func TestAnOperatorFromElsewhereIsAWarning(t *testing.T) {

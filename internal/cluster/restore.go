@@ -56,11 +56,16 @@ func (c *composer) restore() []compose.Item {
 		return nil
 	}
 	id, job := c.restoreID(), c.Observed[keyRestore]
+	ids, done := c.restoreHistory()
+	if done && !slices.Contains(ids, id) {
+		c.warn("spec.restore has changed since it ran, and it runs only once. To restore something else, remove it, wait for the edit to be accepted, and add it again.")
+	}
 	// A Job's template cannot change, so one that exists is always held.
 	item := compose.Item{Key: keyRestore, Ref: c.restoreRef(), Hold: true, After: keyCluster, Field: "spec.restore"}
-	switch ids, done := c.restoreHistory(); {
-	case done && !slices.Contains(ids, id):
-		c.warn("spec.restore has changed since it ran, and it runs only once. To restore something else, remove it, wait for the edit to be accepted, and add it again.")
+	switch {
+	case done && c.past.record.RestoreDone:
+		// If a finished Job were kept, deleting it could race with an apply, which would run it again.
+		return nil
 	case done:
 	case job != nil && job.Metadata.Annotations[restoreAnnotation] != id && (job.Condition("Failed").True() || job.Condition("Complete").True()):
 		// Dropping the Job of an earlier request makes room for this one.

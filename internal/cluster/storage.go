@@ -137,6 +137,11 @@ func (c *composer) checkStorageClasses() {
 // guardUnrecordedVolumes stops a new cluster from starting on volumes that we
 // know nothing about.
 func (c *composer) guardUnrecordedVolumes() {
+	// Volumes of another's cluster are no news: the name is taken, and that is told.
+	if c.nameTaken() {
+		c.hold = true
+		return
+	}
 	volumes := c.dataVolumes()
 	if i := slices.IndexFunc(volumes, func(v volume) bool { return v.Terminating() }); i >= 0 {
 		c.findings.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is still being deleted. If this lasts, look for a pod that uses it.", volumes[i].Ref())

@@ -1,0 +1,160 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/process"
+)
+
+// unchanged returns a check that nothing has written to some objects since.
+func (p *plane) unchanged(t *testing.T, objects ...*object.Object) func() {
+	t.Helper()
+	state := func() (states []any) {
+		for _, o := range objects {
+			states = append(states, object.Patch(p.await(t, o), "metadata: {managedFields: null, resourceVersion: null}").Object)
+		}
+		return states
+	}
+	before := state()
+	return func() {
+		t.Helper()
+		if diff := cmp.Diff(before, state()); diff != "" {
+			t.Errorf("-before +after:\n%s", diff)
+		}
+	}
+}
+
+func (p *plane) testUnsafeEdits(t *testing.T) {
+	o := p.running(t, v1alpha1.KindInstance, "edits", "{version: 2.19.1, storage: {storageClassName: fixed}, networkPolicy: {enabled: true}}")
+	check := p.unchanged(t, clusterIn("edits"), object.Secret("edits/search-record"), ref(upstream.NetworkPolicyKind, "edits/search-default"))
+	for _, c := range []struct{ edit, cause, undo string }{
+		{"{name: other}", "spec.name: cannot change", "{name: null}"},
+		{"{poolName: other}", "spec.poolName: must stay nodes", "{poolName: null}"},
+		{"{version: 4.0.0}", "cannot skip a major", "{version: 2.19.1}"},
+		{"{storage: {size: 5Gi}}", "cannot shrink", "{storage: {size: 10Gi}}"},
+		{"{storage: {size: 20Gi}}", "allowVolumeExpansion", "{storage: {size: 10Gi}}"},
+		{"{storage: {storageClassName: standard}}", "existing volumes keep their class", "{storage: {storageClassName: fixed}}"},
+	} {
+		p.edit(t, o, c.edit)
+		object.Equal(t, p.expectRefused(t, o, c.cause).Health, "green")
+		check()
+		p.edit(t, o, c.undo)
+		p.expectReady(t, o)
+	}
+	check()
+
+	p.pause("edits")
+	p.edit(t, o, "{version: 3.2.0}")
+	p.expect(t, o, installing, v1alpha1.ReasonUpgrading)
+	p.edit(t, o, "{version: 2.19.1}")
+	p.expectRefused(t, o, "cannot go down from 3.2.0")
+	p.edit(t, o, "{version: 3.2.0}")
+	p.resume("edits")
+	p.expectReady(t, o, "OpenSearch 3.2.0")
+}
+
+func (p *plane) testNoTakeover(t *testing.T) {
+	policy, secret := object.Patch(ref(upstream.NetworkPolicyKind, "taken/search-default"), "spec: {podSelector: {}}"), object.Secret("taken/search-connection", "a", "b")
+	p.apply(t, object.Namespace("taken"), policy, secret)
+	check := p.unchanged(t, object.Namespace("taken"), policy, secret)
+	xr := p.create(t, v1alpha1.KindCluster, "taken", "{lifecycle: owned-delete, networkPolicy: {enabled: true}}")
+	p.expectRefused(t, xr, "Namespace taken already exists", "NetworkPolicy taken/search-default already exists", "Secret taken/search-connection already exists")
+	p.delete(t, xr)
+	check()
+	p.expectLeft(t, "taken", "search-connection", "search-default")
+}
+
+func (p *plane) testRace(t *testing.T) {
+	p.apply(t, object.Namespace("race"))
+	var rivals []*object.Object
+	for i := range 3 {
+		rivals = append(rivals, object.Patch(composite(v1alpha1.KindCluster, "race", "{networkPolicy: {enabled: true}}"), fmt.Sprintf("metadata: {name: race-%d}", i)))
+	}
+	p.apply(t, rivals...)
+	winner := object.Text(p.await(t, clusterIn("race")), "metadata.ownerReferences.0.name")
+	for _, xr := range rivals {
+		if xr.GetName() == winner {
+			p.expectReady(t, xr)
+			continue
+		}
+		p.expectRefused(t, xr, "XOpenSearchCluster//"+winner)
+		p.delete(t, xr)
+	}
+	for _, kind := range []compose.Kind{upstream.ClusterKind, upstream.NetworkPolicyKind} {
+		object.Equal(t, p.list(kind, "race")[0].GetAnnotations()[compose.OwnerAnnotation], "XOpenSearchCluster//"+winner)
+	}
+}
+
+func (p *plane) testNamespaces(t *testing.T) {
+	anchor := object.Patch(object.Secret("leaving/anchor"), "metadata: {finalizers: [example.test/hold]}")
+	p.apply(t, object.Namespace("leaving"), anchor)
+	p.mayDelete(object.Namespace("leaving"))
+	p.beginDelete(t, object.Namespace("leaving"))
+	xr := composite(v1alpha1.KindCluster, "leaving", "{}")
+	p.apply(t, xr)
+	p.expect(t, xr, failed, v1alpha1.ReasonNamespaceTerminating)
+	p.patch(t, anchor, "metadata: {finalizers: null}")
+	p.expect(t, xr, failed, v1alpha1.ReasonNamespaceMissing)
+	p.apply(t, object.Namespace("leaving"))
+	p.expectReady(t, xr)
+
+	reaching := p.create(t, v1alpha1.KindClaim, "reaching", "{name: other, namespace: leaving}")
+	p.expectRefused(t, reaching, "only its own namespace")
+	object.Equal(t, len(p.list(upstream.ClusterKind, "leaving")), "1")
+}
+
+func (p *plane) testClaimBinding(t *testing.T) {
+	xr := p.running(t, v1alpha1.KindCluster, "unbound", "{}")
+	p.apply(t, object.Namespace("team"), object.New("rbac.authorization.k8s.io/v1", "RoleBinding", "team/edit",
+		"{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [{kind: User, name: developer}]}"))
+	config := rest.CopyConfig(p.config)
+	config.Impersonate.UserName = "developer"
+	developer := object.Must(client.New(config, client.Options{}))
+
+	own := composite(v1alpha1.KindClaim, "team", "{}")
+	process.Eventually(t, func() error { return developer.Create(t.Context(), own.DeepCopy()) })
+	p.expectReady(t, own)
+	object.Check(developer.Patch(t.Context(), own.DeepCopy(), mergePatch("spec: {nodes: 4}")))
+
+	binding := fmt.Sprintf("{resourceRef: {apiVersion: %s, kind: %s, name: %s}}", xr.GetAPIVersion(), xr.GetKind(), xr.GetName())
+	grabbing := object.Composite(v1alpha1.KindClaim, "team/grab", binding)
+	for _, err := range []error{developer.Create(t.Context(), grabbing.DeepCopy()), developer.Patch(t.Context(), own.DeepCopy(), mergePatch("spec: "+binding))} {
+		if err == nil || !strings.Contains(err.Error(), "needs the right to delete") {
+			t.Errorf("a developer who binds an XR got %v", err)
+		}
+	}
+	if err := p.client.Create(t.Context(), grabbing, client.DryRunAll); err != nil {
+		t.Errorf("an admin who binds an XR got %v", err)
+	}
+}
+
+func composition(name, input string) *object.Object {
+	return object.New("apiextensions.crossplane.io/v1", "Composition", name, `spec: {mode: Pipeline, compositeTypeRef: {apiVersion: %s, kind: XOpenSearchCluster},
+		pipeline: [{step: opensearch, functionRef: {name: %s}, input: {apiVersion: opensearch.fn.crossplane.io/v1beta1, kind: Input, %s}}]}`, v1alpha1.APIVersion, functionName, input)
+}
+
+func (p *plane) testPlatformEdit(t *testing.T) {
+	p.apply(t, composition("edited", "defaults: {nodes: 4, storage: {size: 20Gi}}"))
+	claim := p.running(t, v1alpha1.KindClaim, "platform", "{storage: null, compositionRef: {name: edited}}")
+	check := p.unchanged(t, clusterIn("platform"), object.Secret("platform/search-record"))
+
+	p.apply(t, composition("edited", "defaults: {profile: production, version: 3.5.0, nodes: 3, storage: {size: 5Gi}, plugins: [analysis-icu]}, limits: {maxStorage: 10Gi}"))
+	p.awaitField(t, claim, "status.warnings", `["spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
+	p.expectReady(t, claim)
+	check()
+	p.edit(t, claim, "{storage: {size: 30Gi}}")
+	p.expectRefused(t, claim, "limit of 10Gi")
+	check()
+}
