@@ -53,7 +53,7 @@ lint: $(LINTERS)
 	PATH="$(abspath $(LINTERS))/bin:$$PATH" actionlint
 
 ## integration  tests against crossplane render, real OpenSearch and promtool
-integration: $(OPENSEARCH) $(LINTERS) $(BIN)/crossplane $(BIN)/crossplane-core build
+integration: $(OPENSEARCH) $(BIN)/promtool $(BIN)/crossplane $(BIN)/crossplane-core build
 	go test -trimpath -tags integration -count 1 -timeout 20m ./test/integration $(TESTFLAGS)
 
 ## e2e          tests against a real control plane of loopback processes
@@ -102,7 +102,13 @@ $(KUBERNETES):
 	$(call conda,kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd)
 
 $(LINTERS):
-	$(call conda,golangci-lint=2.12.2 shellcheck=0.11.0 actionlint=1.7.12 prometheus=2.34.0)
+	$(call conda,golangci-lint=2.12.2 shellcheck=0.11.0 actionlint=1.7.12)
 
 .cache/opensearch-%:
-	$(call conda,opensearch=$*)
+	$(call conda,opensearch=$* openjdk=21)
+
+# conda-forge's Prometheus lacks promtool. This unpacks Debian's, and installs nothing.
+$(BIN)/promtool:
+	@mkdir -p $(BIN)
+	if command -v promtool; then ln -s "$$(command -v promtool)" $@; else \
+	  cd $(BIN) && apt-get download prometheus && dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x --strip-components 3 ./usr/bin/promtool && rm prometheus_*.deb; fi

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
@@ -52,6 +54,7 @@ func (c *cli) read() (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.callLocalFunction()
 	if in.observed, err = readAll(c.Observed); err != nil {
 		return nil, err
 	}
@@ -61,6 +64,20 @@ func (c *cli) read() (*inputs, error) {
 	in.required = append(in.required, others...)
 	in.assumeIdentity(applied.GetKind() == v1alpha1.KindClaim)
 	return in, nil
+}
+
+// callLocalFunction lets a Composition use the name that the Function has on a
+// live cluster, where it starts with the registry's path.
+func (in *inputs) callLocalFunction() {
+	const name = "function-opensearch"
+	pipeline, _, _ := unstructured.NestedFieldNoCopy(in.composition.Object, "spec", "pipeline")
+	steps, _ := pipeline.([]any)
+	for _, step := range steps {
+		fields, _ := step.(map[string]any)
+		if ref, _ := fields["functionRef"].(map[string]any); strings.HasSuffix(fmt.Sprint(ref["name"]), name) {
+			ref["name"] = name
+		}
+	}
 }
 
 // assumeIdentity lets an edited file be checked against a live cluster's

@@ -56,6 +56,8 @@ func Compose(r *compose.Request) compose.Result {
 		plan.Items = c.build()
 		plan.Problems = c.problems
 		c.assessHealth()
+	} else if c.identified() {
+		plan.Problems = plan.Problems.Then(r.Conflicts(append(c.namespaceItem(), c.bareClusterItem())))
 	}
 	plan.Despite = c.protectionDespiteRefusal()
 	plan.Findings, plan.Warnings, plan.Serving = c.findings, c.warnings, c.serving()

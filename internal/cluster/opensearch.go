@@ -50,9 +50,14 @@ func (c *composer) clusterItem() compose.Item {
 	if len(note) > maxSpecBytes {
 		c.problems.Add("spec", "takes %d KiB with the platform's defaults; the limit is %d KiB, so shorten settings, env or the lists", len(note)>>10, maxSpecBytes>>10)
 	}
+	item := c.bareClusterItem()
+	item.Spec, item.Annotations = spec, map[string]string{appliedAnnotation: note}
+	return item
+}
+
+func (c *composer) bareClusterItem() compose.Item {
 	return compose.Item{
-		Key: keyCluster, Ref: c.clusterRef(), Spec: spec, Annotations: map[string]string{appliedAnnotation: note},
-		Hold: c.hold, Adopt: isTrue(c.spec.Adopt), Unready: !c.past.serving(),
+		Key: keyCluster, Ref: c.clusterRef(), Hold: c.hold, Adopt: isTrue(c.spec.Adopt), Unready: !c.past.serving(),
 		Remedy: "choose another name, or set adopt to true to take over a cluster that has no other owner",
 	}
 }

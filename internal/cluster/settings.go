@@ -18,6 +18,9 @@ var (
 	secretKey = regexp.MustCompile(`[._](access_key|secret_key|session_token|password|secure_password)$`)
 )
 
+// yamlWords look bare, but YAML would turn them into another word or nothing.
+var yamlWords = []string{"null", "yes", "no", "on", "off", "y", "n"}
+
 const exporterSettings = "prometheus"
 
 // reservedSettings are refused with all the keys below them.
@@ -171,7 +174,9 @@ func yamlValue(text string) string {
 		}
 		return "[" + strings.Join(list, ", ") + "]"
 	}
-	if bareValue.MatchString(text) && !strings.EqualFold(text, "null") {
+	lower := strings.ToLower(text)
+	respelt := slices.Contains(yamlWords, lower) || text != lower && (lower == "true" || lower == "false")
+	if bareValue.MatchString(text) && !respelt {
 		return text
 	}
 	return strconv.QuoteToASCII(text)

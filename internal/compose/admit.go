@@ -32,6 +32,13 @@ func (r *Request) admit(items []Item) (admitted []Item, conflicts Problems, bloc
 	return admitted, a.conflicts, a.blocks
 }
 
+// Conflicts returns the names that are taken, for a spec that is too broken to
+// be built.
+func (r *Request) Conflicts(items []Item) Problems {
+	_, conflicts, _ := r.admit(items)
+	return conflicts
+}
+
 func (a *admission) mayCreate(item Item) bool {
 	// Every check runs, so that one round asks for all that they read.
 	hasNamespace := a.namespaceReady(item.Ref.Namespace)

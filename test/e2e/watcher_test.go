@@ -6,6 +6,7 @@ import (
 	"context"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // watcher fails the run when a cluster, Namespace or release is deleted, and so
-// also when one is replaced, unless a test has named its UID.
+// also when one is replaced, unless a test has asked for that.
 type watcher struct {
 	cache    cache.Cache
 	expected sync.Map
@@ -38,13 +39,22 @@ func (p *plane) observe(kind compose.Kind, handler toolscache.ResourceEventHandl
 	object.Must(informer.AddEventHandler(handler))
 }
 
+// tenure is an object's life under one XR. While an XR is being deleted, a
+// reconcile in flight can apply an object again, which is then collected too.
+func tenure(o *object.Object) string {
+	if controller := metav1.GetControllerOf(o); controller != nil {
+		return describe(o) + string(controller.UID)
+	}
+	return string(o.GetUID())
+}
+
 func (p *plane) guard(kind compose.Kind) {
 	deleted := func(value any) {
 		if last, missed := value.(toolscache.DeletedFinalStateUnknown); missed {
 			value = last.Obj
 		}
 		o, _ := value.(*object.Object)
-		if _, asked := p.watcher.expected.LoadOrStore(o.GetUID(), true); !asked {
+		if _, asked := p.watcher.expected.LoadOrStore(tenure(o), true); !asked {
 			p.t.Errorf("%s was deleted unasked", describe(o))
 		}
 	}
@@ -59,7 +69,7 @@ func (p *plane) guard(kind compose.Kind) {
 func (p *plane) mayDelete(objects ...*object.Object) {
 	for _, o := range objects {
 		if current := p.get(o); current != nil {
-			p.watcher.expected.Store(current.GetUID(), true)
+			p.watcher.expected.Store(tenure(current), true)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func promtool(t *testing.T, rules any, args ...string) {
 	dir := t.TempDir()
 	object.Check(os.CopyFS(dir, os.DirFS("testdata")))
 	object.Check(os.WriteFile(filepath.Join(dir, "rules.yaml"), object.Must(yaml.Marshal(rules)), 0o600))
-	command := exec.CommandContext(t.Context(), object.Path(".cache/lint/bin/promtool"), args...)
+	command := exec.CommandContext(t.Context(), object.Path(".cache/bin/promtool"), args...)
 	command.Dir = dir
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v:\n%s", err, out)

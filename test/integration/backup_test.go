@@ -25,7 +25,10 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
-const documents = 10000
+const (
+	documents      = 10000
+	eventsTemplate = `{"index_patterns": ["events"], "data_stream": {}}`
+)
 
 // job runs the command of a composed Job, with its environment, as a kubelet would.
 type job struct {
@@ -149,7 +152,7 @@ func testSnapshots(t *testing.T, n *node, repository string) {
 	snapshot.fails("certificate", "OPENSEARCH_CA="+caFile(t, pki.NewCA("other").PEM()))
 	snapshot.fails("search.example.com", "OPENSEARCH_URL=https://search.example.com:9200", "OPENSEARCH_CA="+caFile(t, standin.CA.PEM()))
 
-	n.do("PUT", "/_index_template/events", `{"index_patterns": ["events"], "data_stream": {}}`)
+	n.do("PUT", "/_index_template/events", eventsTemplate)
 	for _, index := range []string{"events", "orders", "na%C3%AFve%5B1%5D", ".opendistro_security", "security-auditlog-1"} {
 		n.fill(index, 0, 10)
 	}
@@ -188,7 +191,7 @@ func testSnapshots(t *testing.T, n *node, repository string) {
 	snapshot.fails("nothing is pruned", "KEEP=1")
 	<-killed
 	n.start()
-	n.register("snapshots", repository, "")
+	n.register("snapshots", repository, `, "max_snapshot_bytes_per_sec": "40mb"`)
 	expectUnpruned()
 
 	// An unassigned shard fails a snapshot at once. With "partial", the snapshot
@@ -229,6 +232,14 @@ func testRestore(t *testing.T, source, target *node, repository string) {
 		t.Errorf("a refused restore changed something:\n%s", diff)
 	}
 	target.do("DELETE", "/orders", "")
+
+	// It would also replace a data stream that has rolled over to other indices.
+	target.do("PUT", "/_index_template/events", eventsTemplate)
+	target.fill("events", 0, 1)
+	target.do("POST", "/events/_rollover", "")
+	target.do("DELETE", "/.ds-events-000001", "")
+	restore.fails("Data stream events already exists")
+	target.do("DELETE", "/_data_stream/events", "")
 
 	restore.succeeds()
 	object.Equal(t, target.indices(), "[.ds-events-000001, 'naïve[1]', orders, products]")

@@ -72,7 +72,8 @@ func TestARefusedRenderFailsAndPrintsNoManifest(t *testing.T) {
 		owner["name"], owner["uid"] = "catalog-x7k2p", "0c6e8a52-6d0c-4a36-9c55-6f1d1f0b7a11"
 	}
 	observed := "OBSERVED=" + file(t, first[1:]...)
-	if _, stderr, err := render(t, "XR="+file(t, claim), observed); err != nil {
+	installed := object.Patch(object.Read("xrd/cluster/composition.yaml")[0], "spec: {pipeline: [{step: a, functionRef: {name: platform-function-opensearch}}]}")
+	if _, stderr, err := render(t, "XR="+file(t, claim), observed, "COMPOSITION="+file(t, installed)); err != nil {
 		t.Fatal(stderr)
 	}
 

@@ -19,7 +19,7 @@ import (
 
 func TestOpenSearchReadsOurSettingsAsTheyWereWritten(t *testing.T) {
 	texts := []string{
-		"plain", "a: b", "# not a comment", "a #b", "'single'", `"double"`, `back\slash`, "two\nlines", "x\ndiscovery.type: zen", "null", "~", "yes", "0755", "1e3", "1_000", "12:30",
+		"plain", "a: b", "# not a comment", "a #b", "'single'", `"double"`, `back\slash`, "two\nlines", "x\ndiscovery.type: zen", "null", "~", "yes", "Off", "N", "TRUE", "0x1F", "2026-01-01", "0755", "1e3", "1_000", "12:30",
 		"*alias", "&anchor", "!tag", "{a: b}", "[unclosed", "- item", "-1", "50%", "@at", "| block", "$(id) `id`", "naïve 日本語 🙂", "tab\tbed", "true", "1.50",
 	}
 	want := map[string]any{"node.store.allow_mmap": "false", "node.attr.pool": "hot", "reindex.remote.allowlist": []any{"a.test:9200", "b.test:*"}, "action.auto_create_index": "+logs-*,-*"}

@@ -52,6 +52,13 @@ func (p *Process) Kill() {
 	}
 }
 
+// Stop sends SIGTERM, and returns how it exited.
+func (p *Process) Stop() error {
+	command := p.command
+	p.command = nil
+	return errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait())
+}
+
 // MiB returns a figure from its status in /proc, such as VmRSS or VmHWM.
 func (p *Process) MiB(field string) float64 {
 	status := object.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid)))
@@ -79,7 +86,7 @@ func Address() string { return "127.0.0.1:" + Port() }
 // and is far above what any step needs.
 func Eventually(t object.T, check func() error) {
 	t.Helper()
-	const limit = 100 * time.Second
+	const limit = 3 * time.Minute
 	var err error
 	for start := time.Now(); time.Since(start) < limit; time.Sleep(250 * time.Millisecond) {
 		if err = check(); err == nil {

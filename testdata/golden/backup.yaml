@@ -348,11 +348,11 @@ spec:
               api() {
                 local answer login
                 login=$(printf '%s:%s' "$OPENSEARCH_USERNAME" "$OPENSEARCH_PASSWORD" | base64 -w0)
-                # The login goes through a pipe, to stay out of the process list.
+                # Neither the login nor the body is an argument: one is secret, and one may be long.
                 answer=$(printf 'Authorization: Basic %s\n' "$login" | curl --silent --show-error --globoff --noproxy '*' \
                   --cacert "$OPENSEARCH_CA" --connect-to "::$OPENSEARCH_ADDRESS" --connect-timeout 10 \
-                  --header @- --header 'Content-Type: application/json' --request "$1" ${3:+--data "$3"} \
-                  --write-out '\n%{http_code}' "$OPENSEARCH_URL$2") || return 1
+                  --header @- --header 'Content-Type: application/json' --request "$1" ${3:+--data @/dev/fd/3} \
+                  --write-out '\n%{http_code}' "$OPENSEARCH_URL$2" 3< <(printf %s "${3:-}")) || return 1
                 if [[ ${answer##*$'\n'} != 200 ]]; then
                   echo "$1 ${2%%\?*} answered HTTP ${answer##*$'\n'}: ${answer%$'\n'*}" >&2
                   return 1

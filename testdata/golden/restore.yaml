@@ -183,11 +183,11 @@ spec:
           api() {
             local answer login
             login=$(printf '%s:%s' "$OPENSEARCH_USERNAME" "$OPENSEARCH_PASSWORD" | base64 -w0)
-            # The login goes through a pipe, to stay out of the process list.
+            # Neither the login nor the body is an argument: one is secret, and one may be long.
             answer=$(printf 'Authorization: Basic %s\n' "$login" | curl --silent --show-error --globoff --noproxy '*' \
               --cacert "$OPENSEARCH_CA" --connect-to "::$OPENSEARCH_ADDRESS" --connect-timeout 10 \
-              --header @- --header 'Content-Type: application/json' --request "$1" ${3:+--data "$3"} \
-              --write-out '\n%{http_code}' "$OPENSEARCH_URL$2") || return 1
+              --header @- --header 'Content-Type: application/json' --request "$1" ${3:+--data @/dev/fd/3} \
+              --write-out '\n%{http_code}' "$OPENSEARCH_URL$2" 3< <(printf %s "${3:-}")) || return 1
             if [[ ${answer##*$'\n'} != 200 ]]; then
               echo "$1 ${2%%\?*} answered HTTP ${answer##*$'\n'}: ${answer%$'\n'*}" >&2
               return 1
@@ -228,7 +228,7 @@ spec:
           contents() {
             local answer line
             answer=$(api GET "/_snapshot/$REPOSITORY/$(escape "$name")?filter_path=snapshots.$1") || return 1
-            answer=${answer##*\[}
+            answer=${answer#*\""$1"\":\[}
             # No index name has a comma or a quote.
             while read -r -d , line; do
               if [[ $line == \"*\"* ]]; then
@@ -238,29 +238,37 @@ spec:
             done <<<"$answer,"
           }
 
-          indices=$(contents indices)
-          streams=$(contents data_streams)
           IFS=, read -r -a patterns <<<"$INDICES"
           declare -A matched=()
-          wanted=()
-          targets=()
-          for candidate in $indices $streams; do
-            # OpenSearch's own indices, the security index among them, are never restored.
-            [[ $candidate == .* ]] && continue
-            selected=
+
+          # selected NAME says whether to restore it. Names that start with a dot are
+          # OpenSearch's own, the security index among them.
+          selected() {
+            local pattern found=
             for pattern in "${patterns[@]}"; do
               # A new cluster writes these itself, so a bare * leaves them out.
-              [[ $pattern == '*' && ($candidate == security-auditlog-* || $candidate == top_queries-*) ]] && continue
+              [[ $pattern == '*' && ($1 == security-auditlog-* || $1 == top_queries-*) ]] && continue
               # shellcheck disable=SC2053 # The pattern is meant to match.
-              if [[ $candidate == $pattern ]]; then
-                matched[$pattern]=1 selected=1
+              if [[ $1 != .* && $1 == $pattern ]]; then
+                matched[$pattern]=1 found=1
               fi
             done
-            [[ $selected ]] || continue
-            wanted+=("$candidate")
-            for index in $indices; do
-              if [[ $index == "$candidate" || $index =~ ^\.ds-"$candidate"-[0-9]{6}$ ]]; then targets+=("$index"); fi
-            done
+            [[ $found ]]
+          }
+
+          indices=$(contents indices)
+          streams=$(contents data_streams)
+          wanted=()
+          targets=()
+          for index in $indices; do
+            if selected "$index"; then
+              wanted+=("$index") targets+=("$index")
+            elif [[ $index =~ ^\.ds-(.+)-[0-9]{6}$ ]] && selected "${BASH_REMATCH[1]}"; then
+              targets+=("$index")
+            fi
+          done
+          for stream in $streams; do
+            if selected "$stream"; then wanted+=("$stream"); fi
           done
           for pattern in "${patterns[@]}"; do
             [[ ${matched[$pattern]:-} ]] || die "Snapshot $name has no index that matches $pattern. Check restore.indices and snapshot."
@@ -277,6 +285,11 @@ spec:
             started=$((started + 1))
           done
           if ((started == 0)); then
+            for stream in $streams; do
+              if selected "$stream" && [[ $present =~ \"\.ds-"$stream"-[0-9]{6}\" ]]; then
+                die "Data stream $stream already exists, so nothing is restored. Delete it, or leave it out of restore.indices."
+              fi
+            done
             echo "Restoring ${#targets[@]} indices from snapshot $name."
             body=$(IFS=, && printf '{"indices":"%s","include_global_state":false}' "${wanted[*]}")
             api POST "/_snapshot/$REPOSITORY/$(escape "$name")/_restore" "$body" >/dev/null

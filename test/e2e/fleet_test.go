@@ -1,0 +1,120 @@
+//go:build e2e && bench
+
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/standin"
+)
+
+var (
+	quiet     = flag.Duration("quiet", 10*time.Minute, "how long the fleet must stay quiet")
+	fleetSize = flag.Int("fleet", 500, "claims in the larger fleet")
+	claimKind = compose.Kind{APIVersion: v1alpha1.APIVersion, Name: v1alpha1.KindClaim}
+	xrKind    = compose.Kind{APIVersion: v1alpha1.APIVersion, Name: v1alpha1.KindCluster}
+)
+
+// TestFleet is a benchmark: it reports figures, and fails only if it cannot run.
+func TestFleet(t *testing.T) {
+	p := start(t)
+	p.startOperator(t)
+	p.installPrometheusCRDs(t)
+	p.apply(t, object.Composite(v1alpha1.KindOperator, installation.GetName(), "{repositoryURL: '"+p.charts+"'}"))
+	p.expectReady(t, installation)
+	production := object.Read("example/production/xr.yaml")[0]
+	p.apply(t, append(append([]*object.Object{object.Namespace("search-system")}, standin.ProductionSecrets("search-system")...), production)...)
+	p.expectReady(t, production)
+	t.Logf("An installation and the production example: %d open circuit breakers.", p.openBreakers())
+
+	small := p.grow(t, 0, 50)
+	p.measureSecrets(t)
+	large := p.grow(t, 50, *fleetSize)
+	t.Logf("Time for each claim grew %.2f times.", large.Seconds()/small.Seconds())
+
+	// The last writes trail the last Ready.
+	before := p.versions()
+	for last := (map[string]string{}); changed(last, before) != nil; last, before = before, p.versions() {
+		time.Sleep(time.Minute)
+	}
+	time.Sleep(*quiet)
+	written := changed(before, p.versions())
+	t.Logf("In %s of quiet: %d writes and events %q, %d open circuit breakers.", *quiet, len(written), written[:min(len(written), 10)], p.openBreakers())
+	t.Logf("Peak memory: the function %.0f MiB, Crossplane %.0f MiB.", p.function.MiB("VmHWM"), p.crossplane.MiB("VmHWM"))
+}
+
+// grow files claims until there are a number of them, and returns the time for each.
+func (p *plane) grow(t *testing.T, from, to int) time.Duration {
+	t.Helper()
+	start := time.Now()
+	for i := from; i < to; i++ {
+		p.create(t, v1alpha1.KindClaim, fmt.Sprint("team-", i), "{}")
+	}
+	for i := from; i < to; i++ {
+		claim := composite(v1alpha1.KindClaim, fmt.Sprint("team-", i), "{}")
+		for condition(p.get(claim), "Ready").Status != "True" {
+			time.Sleep(500 * time.Millisecond)
+		}
+	}
+	each := time.Since(start) / time.Duration(to-from)
+	t.Logf("From %d to %d claims: %s for each, %d open circuit breakers, the function's peak %.0f MiB.", from, to, each.Round(time.Millisecond), p.openBreakers(), p.function.MiB("VmHWM"))
+	return each
+}
+
+// measureSecrets restarts Crossplane before each reading, so that neither holds the other's garbage.
+func (p *plane) measureSecrets(t *testing.T) {
+	t.Helper()
+	resident := func() float64 {
+		p.crossplane.Kill()
+		p.crossplane.Start()
+		time.Sleep(90 * time.Second)
+		return p.crossplane.MiB("VmRSS")
+	}
+	without := resident()
+	p.apply(t, object.Namespace("unrelated"))
+	for i := range 5000 {
+		object.Check(p.client.Create(t.Context(), object.Secret(fmt.Sprint("unrelated/secret-", i), "value", strings.Repeat("x", 4096))))
+	}
+	t.Logf("Crossplane with 50 claims: %.0f MiB, and %.0f MiB with 5,000 unrelated Secrets of 4 KiB.", without, resident())
+}
+
+func (p *plane) openBreakers() (open int) {
+	for _, xr := range append(p.list(xrKind, ""), p.list(upstream.InstallationKind, "")...) {
+		if condition(xr, "Responsive").Status == "False" {
+			open++
+		}
+	}
+	return open
+}
+
+// versions covers every composed resource, composite and event.
+func (p *plane) versions() map[string]string {
+	versions := map[string]string{}
+	for _, kind := range append([]compose.Kind{
+		claimKind, xrKind, upstream.InstallationKind, upstream.ClusterKind, compose.Secret, compose.Namespace, usageKind, {APIVersion: usageKind.APIVersion, Name: "ClusterUsage"},
+		upstream.CertificateKind, upstream.NetworkPolicyKind, upstream.PrometheusRuleKind, {APIVersion: "v1", Name: "Event"},
+	}, accessKinds...) {
+		for _, o := range p.list(kind, "") {
+			versions[strings.TrimSpace(describe(o)+" "+object.Text(o, "reason"))] = o.GetResourceVersion()
+		}
+	}
+	return versions
+}
+
+func changed(before, after map[string]string) []string {
+	var ids []string
+	for id, version := range after {
+		if before[id] != version {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
