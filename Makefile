@@ -67,6 +67,7 @@ fuzz:
 
 ## bench        time a reconcile against the floor and the template in PEER_TEMPLATE
 bench: $(BIN)/function-go-templating build
+	go build -trimpath -o $(BIN)/floor ./test/bench/floor
 	go test -trimpath -tags bench -count 1 -timeout 20m -v ./test/bench
 export PEER_TEMPLATE
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
@@ -35,6 +36,7 @@ func (c *cli) Run() error {
 	if err != nil {
 		return fmt.Errorf("cannot make a logger: %w", err)
 	}
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 
@@ -43,6 +45,15 @@ func (c *cli) Run() error {
 		Network: c.Network, Address: c.Address, CertsDir: c.TLSCertsDir, Insecure: c.Insecure,
 		MaxRequestBytes: c.MaxRecvMessageSize << 20, MetricsAddress: c.MetricsAddress, Metrics: metrics, Log: log,
 	})
+}
+
+// tuneCollector trades a few megabytes for a fifth of the time. The live heap is
+// so small that Go's default would collect on every other call.
+func tuneCollector() {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(26 << 20)
+	}
 }
 
 func buildVersion() string {

@@ -112,42 +112,46 @@ func expectNoLeak(t *rapid.T, p *sim.Plane) {
 	}
 }
 
-// The plane itself checks each object against its schema.
+// reconcileAndCheck leaves schemas to the plane, which checks all that it applies.
+func reconcileAndCheck(t *rapid.T, p *sim.Plane) {
+	durable := map[string]any{}
+	for _, key := range []string{"namespace", "cluster", "record"} {
+		if o := p.Composed(key); o != nil {
+			durable[key] = o.GetUID()
+		}
+	}
+	keys := p.Keys()
+	status := p.Reconcile().Status()
+
+	for key, uid := range durable {
+		if o := p.Composed(key); o == nil || o.GetUID() != uid {
+			t.Fatalf("%s was dropped", key)
+		}
+	}
+	notProtection := func(keys []string) []string {
+		return slices.DeleteFunc(keys, func(key string) bool { return strings.HasSuffix(key, "protection") })
+	}
+	if p.Problems() != nil && !slices.Equal(notProtection(keys), notProtection(p.Keys())) {
+		t.Fatalf("a refusal turned %q into %q", keys, p.Keys())
+	}
+	if status.Ready != (status.Phase == v1alpha1.PhaseReady) || status.Failed != (status.Phase == v1alpha1.PhaseFailed) || status.Reason == "" || status.Message == "" {
+		t.Fatalf("inconsistent status: %+v", status)
+	}
+	expectNoLeak(t, p)
+	if diff := cmp.Diff(seeded()(p.Request), seeded()(p.Request), protocmp.Transform()); diff != "" {
+		t.Fatalf("one request gave two answers:\n%s", diff)
+	}
+}
+
 func TestNoHistoryLosesDataOrLeaks(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		p := anyCluster(t)
-		durable := map[string]any{}
 		for range rapid.IntRange(1, 6).Draw(t, "steps") {
-			for _, key := range []string{"namespace", "cluster", "record"} {
-				if o := p.Composed(key); o != nil {
-					durable[key] = o.GetUID()
-				}
-			}
 			p.Edit(rapid.SampledFrom(edits).Draw(t, "edit")).WithInput(rapid.SampledFrom(inputs).Draw(t, "input"))
 			if cluster := p.Composed("cluster"); cluster != nil && rapid.Bool().Draw(t, "unwell") {
 				cluster.Object["status"] = standin.Recorded(rapid.SampledFrom(states).Draw(t, "state")).Object["status"]
 			}
-			keys := p.Keys()
-			status := p.Reconcile().Status()
-
-			for key, uid := range durable {
-				if o := p.Composed(key); o == nil || o.GetUID() != uid {
-					t.Fatalf("%s was dropped", key)
-				}
-			}
-			notProtection := func(keys []string) []string {
-				return slices.DeleteFunc(keys, func(key string) bool { return strings.HasSuffix(key, "protection") })
-			}
-			if p.Problems() != nil && !slices.Equal(notProtection(keys), notProtection(p.Keys())) {
-				t.Fatalf("a refusal turned %q into %q", keys, p.Keys())
-			}
-			if status.Ready != (status.Phase == v1alpha1.PhaseReady) || status.Failed != (status.Phase == v1alpha1.PhaseFailed) || status.Reason == "" || status.Message == "" {
-				t.Fatalf("inconsistent status: %+v", status)
-			}
-			expectNoLeak(t, p)
-			if diff := cmp.Diff(seeded()(p.Request), seeded()(p.Request), protocmp.Transform()); diff != "" {
-				t.Fatalf("one request gave two answers:\n%s", diff)
-			}
+			reconcileAndCheck(t, p)
 			if rapid.Bool().Draw(t, "controllers run") {
 				p.Run()
 			}

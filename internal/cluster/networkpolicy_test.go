@@ -80,7 +80,8 @@ func TestThePolicyPassesTheNeededFlowsAndNoOthers(t *testing.T) {
 	)
 	always := []flow{
 		tcp(node, node, 9300), tcp(job, node, 9200), tcp(in("opensearch-operator-system"), node, 9200), tcp(in("shop"), node, 9200),
-		tcp(node, in("kube-system"), 53), {node, in("kube-system"), 53, true},
+		tcp(node, in("kube-system"), 53),
+		{node, in("kube-system"), 53, true},
 	}
 	never := []flow{
 		tcp(job, node, 9300), tcp(lookalike, node, 9300), tcp(lookalike, node, 9200), tcp(in("opensearch-operator-system"), node, 9300), tcp(in("shop"), node, 9600),

@@ -116,7 +116,8 @@ func (c *composer) validatePlacement(path string, placement v1alpha1.Placement) 
 
 func (c *composer) validateBudget() {
 	budget, nodes := c.spec.PodDisruptionBudget, int(c.pools[0].Nodes)
-	path, evictable := "spec.podDisruptionBudget", 0
+	path := "spec.podDisruptionBudget"
+	var evictable int
 	switch {
 	case budget.MinAvailable != nil && budget.MaxUnavailable != nil:
 		c.problems.Add(path, "sets both minAvailable and maxUnavailable; keep one")

@@ -26,9 +26,10 @@ func (c *composer) validateTLS() {
 	if tls.SecretName == "" {
 		c.problems.Add("spec.tls.secretName", "is required for source %s; name the Secret that holds the HTTP certificate", tls.Source)
 	}
-	if tls.AdminSecretName == "" {
+	switch tls.AdminSecretName {
+	case "":
 		c.problems.Add("spec.tls.adminSecretName", "is required for source %s; name the Secret that holds the admin certificate", tls.Source)
-	} else if tls.AdminSecretName == tls.SecretName {
+	case tls.SecretName:
 		c.problems.Add("spec.tls.adminSecretName", "is also secretName, but a server certificate must not double as the admin's; use a separate Secret")
 	}
 	switch {

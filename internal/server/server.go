@@ -26,6 +26,8 @@ const (
 	// maxCalls bounds memory when a whole fleet reconciles at once. Crossplane's
 	// client queues the rest.
 	maxCalls = 8
+	workers  = 2
+	window   = 1 << 20
 )
 
 // Options configure Serve.
@@ -56,7 +58,9 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, o Options) 
 		return fmt.Errorf("cannot listen for gRPC: %w", err)
 	}
 
-	server := grpc.NewServer(grpc.Creds(transport), grpc.MaxRecvMsgSize(o.MaxRequestBytes), grpc.MaxConcurrentStreams(maxCalls))
+	server := grpc.NewServer(grpc.Creds(transport), grpc.MaxRecvMsgSize(o.MaxRequestBytes), grpc.MaxConcurrentStreams(maxCalls),
+		// Workers keep their grown stacks, and a fixed window needs no pings to size it.
+		grpc.NumStreamWorkers(workers), grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))
 	checks := health.NewServer()
 	checks.SetServingStatus(fnv1.FunctionRunnerService_ServiceDesc.ServiceName, healthv1.HealthCheckResponse_SERVING)
 	fnv1.RegisterFunctionRunnerServiceServer(server, fn)

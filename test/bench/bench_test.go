@@ -5,7 +5,6 @@
 package bench
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crossplane/function-sdk-go"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -22,27 +20,6 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/process"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 )
-
-// floor returns a ready-made response.
-type floor struct {
-	fnv1.UnimplementedFunctionRunnerServiceServer
-
-	response fnv1.RunFunctionResponse
-}
-
-func (f *floor) RunFunction(context.Context, *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-	return &f.response, nil
-}
-
-// TestMain is the floor when it is run as: floor RESPONSE --insecure --address ADDRESS.
-func TestMain(m *testing.M) {
-	if len(os.Args) > 5 && os.Args[1] == "floor" {
-		f := &floor{}
-		object.Check(proto.Unmarshal(object.Must(os.ReadFile(os.Args[2])), &f.response))
-		object.Check(function.Serve(f, function.Listen("tcp", os.Args[5]), function.Insecure(true), function.WithMetricsServer("")))
-	}
-	m.Run()
-}
 
 type contender struct {
 	*process.Function
@@ -83,7 +60,7 @@ func TestSteadyState(t *testing.T) {
 	peer := process.StartFunction(t, object.Path(".cache/bin/function-go-templating"))
 	contenders := []*contender{
 		{name: "ours", Function: ours, request: p.Request},
-		{name: "floor", Function: process.StartFunction(t, object.Must(os.Executable()), "floor", response), request: p.Request},
+		{name: "floor", Function: process.StartFunction(t, object.Path(".cache/bin/floor"), response), request: p.Request},
 		{name: "peer", Function: peer, request: peerRequest(p.Request, template)},
 		{name: "peer, its own three resources", Function: peer, request: peerRequest(p.Request, template, "cluster", "http-certificate", "network-policy")},
 	}

@@ -99,8 +99,10 @@ func (p *plane) openBreakers() (open int) {
 func (p *plane) versions() map[string]string {
 	versions := map[string]string{}
 	for _, kind := range append([]compose.Kind{
-		claimKind, xrKind, upstream.InstallationKind, upstream.ClusterKind, compose.Secret, compose.Namespace, usageKind, {APIVersion: usageKind.APIVersion, Name: "ClusterUsage"},
-		upstream.CertificateKind, upstream.NetworkPolicyKind, upstream.PrometheusRuleKind, {APIVersion: "v1", Name: "Event"},
+		claimKind, xrKind, upstream.InstallationKind, upstream.ClusterKind, compose.Secret, compose.Namespace, usageKind,
+		{APIVersion: usageKind.APIVersion, Name: "ClusterUsage"},
+		upstream.CertificateKind, upstream.NetworkPolicyKind, upstream.PrometheusRuleKind,
+		{APIVersion: "v1", Name: "Event"},
 	}, accessKinds...) {
 		for _, o := range p.list(kind, "") {
 			versions[strings.TrimSpace(describe(o)+" "+object.Text(o, "reason"))] = o.GetResourceVersion()
