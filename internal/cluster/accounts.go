@@ -45,11 +45,24 @@ func (c *composer) accountItems(a account) []compose.Item {
 		{Key: prefixRole + a.name, Ref: c.ref(upstream.RoleKind, a.name), Spec: a.role(cluster)},
 		{Key: prefixBinding + a.name, Ref: c.ref(upstream.RoleBindingKind, a.name), Spec: upstream.RoleBindingSpec{Cluster: cluster, Roles: []string{username}, Users: []string{username}}},
 	} {
+		item.Hold = item.Ref.Kind == upstream.RoleKind && c.Observed[item.Key] == nil && c.oldRolesRemain()
 		if item.Field = a.path; !c.pinnedToEarlierCluster(item.Key) {
 			items = append(items, c.afterCluster(item))
 		}
 	}
 	return items
+}
+
+// oldRolesRemain is true on retained volumes until the security Job has cleared
+// them. The operator ignores for ever a role that it first finds there.
+func (c *composer) oldRolesRemain() bool {
+	if !c.past.record.Formed {
+		return false
+	}
+	if job := c.Get(c.securityJobRef()); job != nil {
+		return !job.Condition("Complete").True() && !job.Condition("Failed").True()
+	}
+	return !c.past.answering()
 }
 
 // pinnedToEarlierCluster finds an object that the operator will never apply
@@ -90,7 +103,7 @@ func (c *composer) accountState(name string) (why string, failing bool) {
 		case "ERROR":
 			return fmt.Sprintf("%s is in error: %s", observed.Ref(), compose.Quote(status.Reason)), true
 		case "IGNORED":
-			return fmt.Sprintf("OpenSearch already has a role called %s, so the operator ignores %s; delete that role or rename the user", c.child(name), observed.Ref()), true
+			return fmt.Sprintf("OpenSearch already has a role called %s, so the operator ignores %s; delete both, or rename the user", c.child(name), observed.Ref()), true
 		default:
 			why = "waiting for the operator to create it"
 		}

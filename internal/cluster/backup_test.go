@@ -32,8 +32,13 @@ func TestRepositoriesAlwaysHaveARegionAndAnEndpoint(t *testing.T) {
 func TestARestoreWithItsOwnKeysGetsItsOwnClient(t *testing.T) {
 	p := offline(t).Create(xr("{" + snapshots + ", restore: {bucket: old, credentialsSecret: {name: old}}}")).Reconcile()
 	object.Equal(t, at(p, "cluster", "spec.general.keystore.1"), "{secret: {name: old}, keyMappings: {accessKey: s3.client.restore.access_key, secretKey: s3.client.restore.secret_key}}")
-	object.Equal(t, at(p, "cluster", "spec.general.snapshotRepositories.1"), `{name: restore-source, type: s3, settings: {bucket: old, base_path: shop/search, client: restore,
-		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"}}`)
+	object.Equal(t, at(p, "cluster", "spec.general.snapshotRepositories.1.settings"), `{bucket: old, base_path: shop/search, client: restore,
+		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"}`)
+
+	first := at(p, "cluster", "spec.general.snapshotRepositories.1.name")
+	if at(p.Edit("restore: {basePath: other}").Reconcile(), "cluster", "spec.general.snapshotRepositories.1.name") == first {
+		t.Error("two locations share a repository's name")
+	}
 }
 
 func TestTheScheduleShowsInStatus(t *testing.T) {

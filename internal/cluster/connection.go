@@ -18,7 +18,7 @@ func (c *composer) adminConnection() []compose.Item {
 // give, it stays as it is.
 func (c *composer) connection(key, name, username string, password []byte) compose.Item {
 	item := compose.Item{
-		Key: key, Ref: c.secretRef(name), SecretType: "servicebinding.io/" + bindingType, Hold: len(password) == 0,
+		Key: key, Ref: c.secretRef(name), SecretType: "servicebinding.io/" + bindingType, Hold: len(password) == 0 || c.aheadOfCluster(),
 		Data: map[string][]byte{
 			"type": []byte(bindingType), "host": []byte(c.serviceHost(c.name)), "port": []byte(strconv.Itoa(upstream.HTTPPort)), "uri": []byte(c.endpoint()),
 			usernameKey: []byte(username), passwordKey: password,
@@ -30,6 +30,16 @@ func (c *composer) connection(key, name, username string, password []byte) compo
 		item.Data[caKey] = earlier
 	}
 	return item
+}
+
+// aheadOfCluster reports whether the spec names a certificate or a login that a
+// held cluster does not use yet.
+func (c *composer) aheadOfCluster() bool {
+	if !c.hold || c.past.applied == nil {
+		return false
+	}
+	running := model{names: c.names, spec: c.past.applied.Spec}
+	return running.httpSecret() != c.httpSecret() || running.credentialsSecret() != c.credentialsSecret()
 }
 
 // trustedCA holds certificates alone, even if someone pasted a key among them.

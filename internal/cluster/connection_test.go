@@ -102,3 +102,24 @@ func TestAUserPinnedToAnEarlierClusterIsReplaced(t *testing.T) {
 		t.Error("the user was kept")
 	}
 }
+
+func TestAHeldEditLeavesConnectionsAsTheyWork(t *testing.T) {
+	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	state := func() []any {
+		return []any{object.Data(p.Composed("connection")), object.Data(p.Composed("connection-a"))}
+	}
+	before := state()
+	p.Add(pki.NewCA("next").Named("search").Secret("shop/server"), object.Secret("shop/mine", "username", "admin", "password", "next"))
+	p.Edit("{adminCredentialsSecret: {name: mine}, "+ownTLS+"}").Run().Expect(failed, v1alpha1.ReasonSecretMissing)
+	if diff := cmp.Diff(before, state()); diff != "" {
+		t.Errorf("-before +after:\n%s", diff)
+	}
+}
+
+func TestRolesWaitUntilRetainedOnesAreCleared(t *testing.T) {
+	const spec = "{users: [{name: a, indices: [x]}]}"
+	job := object.New("batch/v1", "Job", "shop/search-securityconfig-update", "")
+	p := running(t, spec).DeleteXR().Create(xr(spec)).Settle().Add(job).Run()
+	object.Equal(t, p.Composed("role-a"), "null")
+	object.Equal(t, p.Add(object.Patch(job, complete)).Run().Status().Users[0].Ready, "true")
+}

@@ -25,7 +25,7 @@ func (m *model) dashboards() upstream.Dashboards {
 	dashboards := upstream.Dashboards{
 		Enable:             true,
 		Scheduling:         scheduling(m.spec.Placement),
-		Replicas:           *m.spec.Dashboards.Replicas,
+		Replicas:           m.spec.Dashboards.Replicas,
 		Version:            string(m.spec.Version),
 		ImagePullSecrets:   m.pullSecrets(),
 		Resources:          requirements(m.spec.Dashboards.Resources),
@@ -44,6 +44,12 @@ func (m *model) dashboards() upstream.Dashboards {
 		dashboards.TLS = upstream.DashboardsTLS{Enable: true, Generate: true, Duration: dashboardsCertificateLife}
 	}
 	return dashboards
+}
+
+// dashboardsLinger reports whether Dashboards must be stopped by scaling to zero.
+// If it were just turned off, the operator would leave its pods running.
+func (c *composer) dashboardsLinger() bool {
+	return !c.hasDashboards() && !c.past.adopting && c.past.running.Spec.Dashboards.Enable && c.Get(c.ref(upstream.DeploymentKind, "dashboards")) != nil
 }
 
 func onlyKey(secret, key string) corev1.SecretVolumeSource {

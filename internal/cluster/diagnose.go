@@ -10,7 +10,7 @@ import (
 
 // diagnose reads what the operator created, for a cluster that is not well.
 func (c *composer) diagnose() {
-	job := c.ref(upstream.JobKind, "securityconfig-update")
+	job := c.securityJobRef()
 	if c.Get(job).Condition("Failed").True() {
 		c.findings.Fail(v1alpha1.ReasonSecurityJobFailed, "%s failed, and the operator does not run it again. Read why with `kubectl -n %s logs job/%s`, then delete the Job to retry.",
 			job, c.namespace, job.Name)

@@ -133,7 +133,7 @@ func (c *composer) guardPool(before poolShape) {
 	case managers && i != 0:
 		c.problems.Add("spec.poolName", "must stay %s, because that pool holds the cluster managers. %s", before.Name, c.startOver())
 		return
-	case i < 0 && slices.ContainsFunc(before.Roles, holdsShards) && !empty && c.mayHoldData():
+	case i < 0 && slices.ContainsFunc(before.Roles, holdsShards) && !empty && c.mayHoldData() && !c.neverStarted(before.Name):
 		c.problems.Add("spec.pools", "pool %s holds data, so it cannot be removed or renamed; put it back with nodes: 0, wait until the cluster is Ready, and then remove it", before.Name)
 		return
 	case i < 0:

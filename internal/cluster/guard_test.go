@@ -94,6 +94,7 @@ func TestNothingIsTakenOver(t *testing.T) {
 		{"{}", object.Secret("shop/search-record"), "spec.name: Secret shop/search-record already exists"},
 		{"{}", object.Secret("shop/search-connection"), "spec.name: Secret shop/search-connection already exists"},
 		{"{}", object.Secret("shop/search-admin-password"), "spec.name: the operator would overwrite"},
+		{"{}", object.Secret("shop/search-ca"), "spec.name: overwrite Secret shop/search-ca"},
 		{"{}", object.New("v1", "Service", "shop/search", ""), "spec.name: the operator would overwrite"},
 		{"{profile: production}", object.New("networking.k8s.io/v1", "NetworkPolicy", "shop/search-default", ""), "spec.name: already exists"},
 		{"{" + certManager + "}", object.Secret("shop/search-http-tls"), "spec.tls.secretName: cert-manager would overwrite"},

@@ -40,6 +40,9 @@ func (c *composer) assessHealth() {
 	if c.past.running.Status.Health == healthRed && !restoreRuns {
 		c.findings.Fail(v1alpha1.ReasonHealthRed, "%s is red: a primary shard is unassigned. Ask GET %s/_cluster/allocation/explain why.", ref, c.endpoint())
 	}
+	if c.past.running.Status.Health == healthYellow && c.restarting() {
+		c.warn("An edit may be waiting: the operator restarts nodes only while health is green. If it stays yellow, lower the indices' replicas.")
+	}
 	c.assessProgress()
 	c.assessRestore()
 	c.assessDashboards()
@@ -73,7 +76,7 @@ func (c *composer) assessProgress() {
 	case c.past.upgrading() || c.versionChanges():
 		c.findings.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time%s. %s", ref, compose.Quote(status.Version), c.spec.Version, c.upgraderNote(), look)
 	case c.shrinking():
-		c.findings.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while health is green; it is %s. If it stays yellow, lower the indices' replicas.",
+		c.findings.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while all are up and health is green; it is %s. If it stays yellow, lower the indices' replicas.",
 			ref, max(c.past.runningReplicas(), status.AvailableNodes), wanted, status.Health)
 	case status.AvailableNodes != wanted && c.restarting():
 		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is restarting its nodes one at a time, and has %s. %s", ref, count, look)

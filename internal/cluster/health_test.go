@@ -98,3 +98,9 @@ func TestAStuckClusterNamesTheObject(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditThatWaitsForGreenIsAWarning(t *testing.T) {
+	p := running(t, "{}")
+	object.Patch(p.Composed("cluster"), "status: {health: yellow, componentsStatus: [{component: RollingRestart, status: InProgress}]}")
+	p.Settle().ExpectReady().ExpectWarning("only while health is green")
+}

@@ -37,6 +37,8 @@ const (
 	suffixAdminCert          = "admin-cert"
 	suffixTransportCert      = "transport-cert"
 	suffixDashboardsTLS      = "dashboards-tls"
+	suffixCA                 = "ca"
+	suffixSecurityConfig     = "security-config-generated"
 )
 
 const (
@@ -54,7 +56,7 @@ var (
 	// reservedSecrets would be overwritten, or deleted with the cluster.
 	reservedSecrets = []string{
 		suffixRecord, suffixConnection, suffixAdminPassword, suffixDashboardsPassword, suffixHTTPCert, suffixAdminCert,
-		suffixTransportCert, suffixDashboardsTLS, "ca", "dashboards-cert", "security-config-generated",
+		suffixTransportCert, suffixDashboardsTLS, suffixCA, suffixSecurityConfig, "dashboards-cert",
 	}
 )
 
@@ -75,6 +77,8 @@ func (n names) secretRef(name string) compose.Ref { return compose.Secret.Named(
 func (n names) clusterRef() compose.Ref { return upstream.ClusterKind.Named(n.namespace, n.name) }
 
 func (n names) namespaceRef() compose.Ref { return compose.Namespace.Named("", n.namespace) }
+
+func (n names) securityJobRef() compose.Ref { return n.ref(upstream.JobKind, "securityconfig-update") }
 
 func (n names) connectionSecret(user string) string { return n.child(user + "-" + suffixConnection) }
 

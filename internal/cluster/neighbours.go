@@ -13,7 +13,7 @@ func (c *composer) guardNeighbours() {
 		c.guardOperatorName("spec.name", upstream.ServiceKind.Named(c.namespace, c.name))
 		c.guardOperatorName("spec.name", c.ref(upstream.ServiceKind, "discovery"))
 		c.guardOperatorName("spec.name", c.ref(upstream.ConfigMapKind, "config"))
-		for _, suffix := range []string{suffixAdminPassword, suffixHTTPCert, suffixAdminCert, suffixTransportCert} {
+		for _, suffix := range []string{suffixAdminPassword, suffixHTTPCert, suffixAdminCert, suffixTransportCert, suffixCA, suffixSecurityConfig} {
 			c.guardOperatorName("spec.name", c.ref(compose.Secret, suffix))
 		}
 	}

@@ -27,7 +27,7 @@ func (c *composer) networkPolicies() []compose.Item {
 	}
 	c.warnings = append(c.warnings, c.egressRisks()...)
 	items := []compose.Item{{Key: keyNetworkPolicy, Ref: c.ref(upstream.NetworkPolicyKind, "default"), Spec: c.nodePolicy()}}
-	if c.hasDashboards() {
+	if c.hasDashboards() || c.dashboardsLinger() {
 		items = append(items, compose.Item{Key: keyDashboardsPolicy, Ref: c.ref(upstream.NetworkPolicyKind, "dashboards"), Spec: c.dashboardsPolicy()})
 	}
 	return items

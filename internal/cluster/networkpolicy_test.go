@@ -144,3 +144,10 @@ func TestExposedEndpointsShowInStatus(t *testing.T) {
 	object.Patch(p.Composed("api-service"), "status: null")
 	p.Settle().Expect(installing, v1alpha1.ReasonWaitingForResource, "Service shop/search-external")
 }
+
+func TestDashboardsThatAreTurnedOffStop(t *testing.T) {
+	p := running(t, "{profile: production, dashboards: {enabled: true}}").Add(object.New("apps/v1", "Deployment", "shop/search-dashboards", ""))
+	p.Edit("{dashboards: null}").Run().ExpectReady()
+	object.Equal(t, []any{at(p, "cluster", "spec.dashboards"), p.Composed("dashboards-network-policy") != nil, p.Status().DashboardsEndpoint},
+		"[{enable: true, replicas: 0, version: 3.2.0}, true, '']")
+}

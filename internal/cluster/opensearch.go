@@ -43,6 +43,9 @@ func (c *composer) clusterItem() compose.Item {
 	if c.hasDashboards() {
 		spec.Dashboards.Annotations = c.dashboardsRestartAnnotation()
 	}
+	if c.dashboardsLinger() {
+		spec.Dashboards.Enable, spec.Dashboards.Replicas, spec.Dashboards.Version = true, new(int32(0)), spec.General.Version
+	}
 	if c.past.adopting {
 		c.guardSettingsKept(spec)
 	}

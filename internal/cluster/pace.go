@@ -14,16 +14,15 @@ const scalerComponent = "Scaler"
 // error for a drained node, so nodes leave one at a time, and only while every
 // shard has all its copies.
 func (c *composer) pace() {
-	mayStep := c.past.settled() && c.past.running.Status.Health == healthGreen && !c.versionChanges()
+	// A pool that grows could make a stale node count look right after a step.
+	mayStep := c.past.settled() && c.past.running.Status.Health == healthGreen && !c.versionChanges() && !slices.ContainsFunc(c.pools, c.grows)
 	for i := range c.pools {
 		p := &c.pools[i]
 		before, exists := c.past.shape.pool(p.Name)
 		if !exists {
 			continue
 		}
-		// The operator resizes only the volumes of a StatefulSet that exists.
-		recreating := c.past.formed() && !c.past.running.Status.Initialized
-		if bytesOf(p.size) == bytesOf(before.Storage.Size) || recreating {
+		if bytesOf(p.size) == bytesOf(before.Storage.Size) || !c.mayResize(*p, before) {
 			p.size = before.Storage.Size
 		}
 
@@ -31,11 +30,43 @@ func (c *composer) pace() {
 		case p.Nodes == before.Replicas:
 		case c.scalerWaits(p.Name):
 			p.replicas = c.followStatefulSet(p, before.Replicas)
-		case p.Nodes > before.Replicas || !c.mayHoldData():
+		case p.Nodes > before.Replicas || !c.mayHoldData() || c.neverStarted(p.Name):
 		case mayStep:
 			p.replicas, mayStep = before.Replicas-1, false
 		default:
 			p.replicas = before.Replicas
+		}
+	}
+	c.keepEmptiedPools()
+}
+
+func (c *composer) grows(p pool) bool {
+	before, _ := c.past.shape.pool(p.Name)
+	return p.Nodes > before.Replicas
+}
+
+// mayResize is false while the StatefulSet does not exist, or has nodes to lose.
+// A resize makes it anew with the spec's count, which would skip the drain.
+func (c *composer) mayResize(p pool, before poolShape) bool {
+	if !c.past.formed() {
+		return true
+	}
+	recorded, _ := c.past.record.Shape.pool(p.Name)
+	return c.past.running.Status.Initialized && p.Nodes >= before.Replicas && recorded.Replicas <= before.Replicas
+}
+
+// keepEmptiedPools leaves a removed pool in the operator's spec, with no nodes.
+// The operator tries to scale an empty StatefulSet to -1 when its pool goes, and
+// then never upgrades or restarts the cluster again.
+func (c *composer) keepEmptiedPools() {
+	if c.past.cluster == nil {
+		return
+	}
+	for _, before := range c.past.shape.Pools {
+		removed := !slices.ContainsFunc(c.pools, func(p pool) bool { return p.Name == before.Name })
+		if removed && before.Replicas == 0 && c.Get(c.ref(upstream.StatefulSetKind, string(before.Name))) != nil {
+			emptied := v1alpha1.Pool{Name: before.Name, Roles: before.Roles, Storage: before.Storage, Resources: c.spec.Resources}
+			c.pools = append(c.pools, pool{Pool: emptied, size: before.Storage.Size})
 		}
 	}
 }

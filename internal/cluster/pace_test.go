@@ -5,6 +5,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
 func TestNodesLeaveOneAtATimeAndOnlyWhileGreen(t *testing.T) {
@@ -32,4 +33,34 @@ func TestADataPoolCanBeRemovedOnceItIsDrained(t *testing.T) {
 
 func TestReadinessCountsEveryPool(t *testing.T) {
 	running(t, "{}").Edit("{pools: [{name: hot, nodes: 2}]}").Settle().Expect(installing, v1alpha1.ReasonScaling, "3 of 5 nodes")
+}
+
+func TestAnEmptiedPoolStaysInTheOperatorsSpecWhileItHasAStatefulSet(t *testing.T) {
+	p := running(t, "{pools: [{name: hot, nodes: 1}]}").Add(object.New("apps/v1", "StatefulSet", "shop/search-hot", ""))
+	p.Edit("{pools: [{name: hot, nodes: 0}]}").Run().Edit("{pools: []}").Run().ExpectReady()
+	object.Equal(t, []any{at(p, "cluster", "spec.nodePools.1.component"), at(p, "cluster", "spec.nodePools.1.replicas")}, "[hot, 0]")
+	p.Edit("{pools: [{name: hot, nodes: 2}]}").Run().Expect(v1alpha1.PhaseReady, v1alpha1.ReasonAvailable, "5 nodes")
+}
+
+func TestADiskGrowsOnlyAfterNodesHaveLeft(t *testing.T) {
+	p := running(t, "{nodes: 4}").Edit("{nodes: 3, storage: {size: 20Gi}}").Settle()
+	state := func() []any {
+		return []any{at(p, "cluster", "spec.nodePools.0.replicas"), at(p, "cluster", "spec.nodePools.0.diskSize")}
+	}
+	object.Equal(t, state(), "[3, 10Gi]")
+	p.Run().ExpectReady()
+	object.Equal(t, state(), "[3, 20Gi]")
+}
+
+func TestNoNodeLeavesUntilNewOnesHaveCome(t *testing.T) {
+	p := running(t, "{nodes: 5}").Edit("{nodes: 3, pools: [{name: hot, nodes: 1}]}").Settle()
+	object.Equal(t, at(p, "cluster", "spec.nodePools.0.replicas"), "5")
+	p.Run().ExpectReady()
+}
+
+func TestAPoolThatNeverStartedCanBeRemoved(t *testing.T) {
+	p := running(t, "{}").Edit("{pools: [{name: hot, nodes: 2, storage: {size: 200Ti}}]}").Settle()
+	volume := standin.Volumes(p.Composed("cluster"))[3]
+	p.Add(object.Patch(volume, "status: {phase: Bound}")).Edit("{pools: []}").ExpectRefused("spec.pools: holds data")
+	p.Add(object.Patch(volume, "status: {phase: Pending}")).Settle().ExpectReady()
 }

@@ -100,6 +100,7 @@ func TestAMistypedStorageClassCanBeCorrected(t *testing.T) {
 
 func TestTheBootstrapNodeNeedsADefaultClass(t *testing.T) {
 	live(t).Delete("StorageClass standard").Create(xr("{storage: {storageClassName: fixed}}")).Settle().Expect(failed, v1alpha1.ReasonStorageClassMissing, "search-bootstrap-data")
+	expectNoCluster(t, live(t).Delete("StorageClass standard").Create(xr("{}")).Settle().Expect(failed, v1alpha1.ReasonStorageClassMissing))
 }
 
 func TestASecretThatGoesTakesReadinessButNothingElse(t *testing.T) {

@@ -70,3 +70,11 @@ func TestUnrecordedVolumesNeedAdoptTheirVersionAndTheirPassword(t *testing.T) {
 	p.Add(object.Secret("shop/old", "username", "admin", "password", "old"))
 	p.Edit("{version: 3.2.0, nodes: 4, adminCredentialsSecret: {name: old}}").Run().ExpectReady()
 }
+
+func TestRetainedVolumesKeepHavingNoClass(t *testing.T) {
+	const spec = "{pools: [{name: hot, nodes: 1}]}"
+	p := running(t, spec).DeleteXR().WithInput("defaults: {storage: {storageClassName: fixed}}").Create(xr(spec)).Run().ExpectReady()
+	for _, i := range []string{"0", "1"} {
+		object.Equal(t, at(p, "cluster", "spec.nodePools."+i+".persistence.pvc"), "{accessModes: [ReadWriteOnce]}")
+	}
+}

@@ -8,15 +8,21 @@ import (
 )
 
 const (
-	restoreRepository = "restore-source"
-	defaultClient     = "default"
-	restoreClient     = "restore"
+	defaultClient = "default"
+	restoreClient = "restore"
 )
 
 func (m *model) restoreHasOwnClient() bool {
 	restore, snapshots := m.spec.Restore, m.spec.Snapshots
 	return restore != nil && m.hasSnapshots() && restore.CredentialsSecret.Name != "" &&
 		(restore.CredentialsSecret != snapshots.CredentialsSecret || restore.CredentialKeys != snapshots.CredentialKeys)
+}
+
+// restoreRepository is named after its location. The operator never unregisters
+// one, so under a fixed name a Job could read the location before.
+func (m *model) restoreRepository() string {
+	r := m.spec.Restore
+	return "restore-" + digest(toJSON([]any{r.Endpoint, r.Bucket.Bucket, r.BasePath}))
 }
 
 func (m *model) addRepositories(general *upstream.General) {
@@ -27,7 +33,7 @@ func (m *model) addRepositories(general *upstream.General) {
 	if m.spec.Restore == nil {
 		return
 	}
-	source := repository(restoreRepository, m.spec.Restore.Bucket)
+	source := repository(m.restoreRepository(), m.spec.Restore.Bucket)
 	// Two clusters that write to one repository corrupt it.
 	source.Settings["readonly"] = "true"
 	switch {

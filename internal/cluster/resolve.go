@@ -27,7 +27,23 @@ func (c *composer) resolve() {
 	c.spec.Name, c.spec.Namespace = c.name, v1alpha1.DNSLabel(c.namespace)
 	c.applyDefaults()
 	c.pools = poolsOf(c.spec)
+	c.keepStorageClasses()
 	c.assignedIDs = c.identified() && c.needsAssignedIDs()
+}
+
+// keepStorageClasses gives a pool that exists the class that it has, even if that
+// is none, unless the XR names one for it. An empty value overrides no layer.
+func (c *composer) keepStorageClasses() {
+	for i := range c.pools {
+		named := c.own.Storage.StorageClassName
+		if i > 0 {
+			named = c.spec.Pools[i-1].Storage.StorageClassName
+		}
+		if before, exists := c.past.shape.pool(c.pools[i].Name); exists && named == "" {
+			c.pools[i].Storage.StorageClassName = before.Storage.StorageClassName
+		}
+	}
+	c.spec.Storage = c.pools[0].Storage
 }
 
 func (c *composer) platformValues() v1alpha1.ClusterSpec {

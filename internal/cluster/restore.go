@@ -22,7 +22,7 @@ const (
 // restoreID identifies what is restored, whatever the keys used to read it.
 func (m *model) restoreID() string {
 	r := m.spec.Restore
-	return digest(toJSON([]any{r.Bucket.Bucket, r.BasePath, r.Snapshot, slices.Sorted(slices.Values(r.Indices))}))
+	return digest(toJSON([]any{r.Endpoint, r.Bucket.Bucket, r.BasePath, r.Snapshot, slices.Sorted(slices.Values(r.Indices))}))
 }
 
 // restoreHistory returns the restores that have succeeded on these volumes, and
@@ -75,7 +75,7 @@ func (c *composer) restore() []compose.Item {
 		item.Hold = c.hold || (!c.past.serving() || waiting != "") && c.Live()
 		item.Annotations = map[string]string{restoreAnnotation: id}
 		item.Spec = c.job(restoreUser, backup.RestoreScript,
-			corev1.EnvVar{Name: "REPOSITORY", Value: restoreRepository},
+			corev1.EnvVar{Name: "REPOSITORY", Value: c.restoreRepository()},
 			corev1.EnvVar{Name: "SNAPSHOT", Value: c.spec.Restore.Snapshot},
 			corev1.EnvVar{Name: "INDICES", Value: cmp.Or(strings.Join(compose.Strings(c.spec.Restore.Indices), ","), "*")},
 		)

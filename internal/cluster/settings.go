@@ -97,7 +97,7 @@ func (c *composer) validateSetting(path, key, value string) {
 // configuration, or run other code.
 var reservedEnv = []string{
 	"DISABLE_SECURITY_PLUGIN", "OPENSEARCH_INITIAL_ADMIN_PASSWORD", "OPENSEARCH_JAVA_OPTS", "OPENSEARCH_PATH_CONF", "OPENSEARCH_HOME",
-	"BASH_ENV", "LD_PRELOAD", "PATH",
+	"_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "BASH_ENV", "LD_PRELOAD", "PATH",
 }
 
 func (c *composer) validateEnv() {

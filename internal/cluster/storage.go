@@ -53,6 +53,12 @@ func (c *composer) dataVolumes() []volume {
 	return volumes
 }
 
+// neverStarted reports whether a pool has volumes, and none has ever been bound.
+func (c *composer) neverStarted(pool v1alpha1.DNSLabel) bool {
+	volumes := slices.DeleteFunc(c.dataVolumes(), func(v volume) bool { return v.pool != pool })
+	return len(volumes) > 0 && !slices.ContainsFunc(volumes, func(v volume) bool { return v.Status.Phase != "Pending" })
+}
+
 func (c *composer) guardStorage(p pool, before poolShape) {
 	path := p.path + ".storage"
 	if was, class := before.Storage.StorageClassName, p.Storage.StorageClassName; class != was {
@@ -131,6 +137,8 @@ func (c *composer) checkStorageClasses() {
 	}
 	if bootstrap := c.ref(upstream.VolumeClaimKind, "bootstrap-data"); compose.As[volume](c.Get(bootstrap)).Status.Phase != "Bound" {
 		c.findings.Fail(v1alpha1.ReasonStorageClassMissing, "There is no default StorageClass, which %s needs whatever class the nodes use. Annotate one with storageclass.kubernetes.io/is-default-class=true.", bootstrap)
+		// Once the cluster exists, its pools could no longer be given a class.
+		c.hold = c.hold || c.past.cluster == nil && slices.ContainsFunc(c.pools, func(p pool) bool { return p.Storage.StorageClassName == "" })
 	}
 }
 

@@ -36,9 +36,6 @@ func (c *composer) validateBackups() {
 	for _, b := range c.buckets() {
 		c.validateBucket(b)
 	}
-	if c.spec.Restore != nil && snapshots.Repository == restoreRepository {
-		c.problems.Add("spec.snapshots.repository", "%q is the name of the repository that restore reads; choose another", restoreRepository)
-	}
 	if snapshots.Schedule != "" {
 		if _, err := parseSchedule(snapshots.Schedule); err != nil {
 			c.problems.Add("spec.snapshots.schedule", "is not a usable schedule (%v); write five cron fields in UTC, such as \"0 2 * * *\"", err)

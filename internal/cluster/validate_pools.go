@@ -13,6 +13,7 @@ import (
 const (
 	leastStorage    = "1Gi"
 	leastNodeMemory = "1Gi"
+	cacheSetting    = "node.search.cache.size"
 )
 
 func (p pool) namePath() string {
@@ -60,7 +61,7 @@ func (c *composer) validatePools() {
 	case 0:
 		c.problems.Add("spec.roles", "no node holds data; add the data role here, or a pool that has it")
 	case 1:
-		c.warn("Only one node holds data, so no shard has a replica and health stays yellow.")
+		c.warn("Only one node holds data, so an index with replicas keeps health yellow, and the operator then restarts no node for an edit.")
 	}
 }
 
@@ -73,8 +74,10 @@ func (c *composer) validateRoles(p pool, first bool) {
 		c.problems.Add(path, "must not include cluster_manager: only the first pool holds managers")
 	case len(slices.Compact(slices.Sorted(slices.Values(p.Roles)))) < len(p.Roles) && !slices.Contains(p.Roles, ""):
 		c.problems.Add(path, "lists a role twice; list each once")
-	case slices.Contains(p.Roles, v1alpha1.RoleSearch) && len(p.Roles) > 1 && parseVersion(c.spec.Version)[0] >= 3:
+	case slices.Contains(p.Roles, v1alpha1.RoleSearch) && len(p.Roles) > 1:
 		c.problems.Add(path, "OpenSearch 3 does not start a search node that has another role; give search its own pool")
+	case slices.Contains(p.Roles, v1alpha1.RoleWarm) && len(p.Roles) > 1 && p.Settings[cacheSetting]+c.spec.Settings[cacheSetting] == "":
+		c.problems.Add(path, "a warm node with another role does not start without the setting %s; set it, or give warm its own pool", cacheSetting)
 	}
 }
 

@@ -68,6 +68,9 @@ func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 		"{pools: [{name: hot}]}":                                     "spec.pools[0].nodes: is required",
 		"{pools: [{name: hot, nodes: 1, roles: [cluster_manager]}]}": "spec.pools[0].roles: only the first pool",
 		"{poolName: " + strings.Repeat("a", 46) + "}":                "spec.poolName: the limit is 52",
+		"{roles: [cluster_manager, data, warm]}":                     "spec.roles: node.search.cache.size",
+		"{version: 2.19.1, roles: [cluster_manager, data, search]}":  "spec.roles: give search its own pool",
+		"{env: [{name: _JAVA_OPTIONS, value: -Xmx30g}]}":             "spec.env[0].name: not allowed",
 		"{placement: {tolerations: [{value: a}]}}":                   "spec.placement.tolerations[0]: needs a key",
 
 		`{settings: {plugins.security.disabled: "true"}}`:    "spec.settings[plugins.security.disabled]: undo security",

@@ -135,7 +135,7 @@ type Dashboards struct {
 	Scheduling `json:",inline"`
 
 	Enable             bool                       `json:"enable"`
-	Replicas           int32                      `json:"replicas,omitempty"`
+	Replicas           *int32                     `json:"replicas,omitempty"`
 	Version            string                     `json:"version,omitempty"`
 	ImagePullSecrets   []Named                    `json:"imagePullSecrets,omitempty"`
 	Resources          Resources                  `json:"resources,omitzero"`

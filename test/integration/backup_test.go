@@ -34,9 +34,10 @@ const (
 type job struct {
 	*front
 
-	t       *testing.T
-	command []string
-	env     []string
+	t          *testing.T
+	repository string
+	command    []string
+	env        []string
 }
 
 func newJob(t *testing.T, n *node, key, path string) *job {
@@ -49,6 +50,9 @@ func newJob(t *testing.T, n *node, key, path string) *job {
 	for _, v := range pod.Containers[0].Env {
 		if v.ValueFrom != nil {
 			v.Value = secret[v.ValueFrom.SecretKeyRef.Key]
+		}
+		if v.Name == "REPOSITORY" {
+			j.repository = v.Value
 		}
 		j.env = append(j.env, v.Name+"="+v.Value)
 	}
@@ -215,7 +219,7 @@ func testRestore(t *testing.T, source, target *node, repository string) {
 	t.Helper()
 	restore := newJob(t, target, "restore", "spec.template.spec")
 	restore.fails("repository_missing_exception")
-	target.register("restore-source", repository, `, "readonly": true`)
+	target.register(restore.repository, repository, `, "readonly": true`)
 	restore.fails("HTTP 401", "OPENSEARCH_PASSWORD=wrong")
 	restore.fails("no successful snapshot", "SNAPSHOT="+source.snapshots("PARTIAL")[0])
 	restore.fails("no index that matches absent-*", "INDICES=products,absent-*")

@@ -77,7 +77,7 @@ spec:
     serviceName: catalog-copy
     setVMMaxMapCount: false
     snapshotRepositories:
-    - name: restore-source
+    - name: restore-826324cdfe68bcbf
       settings:
         base_path: shop/catalog
         bucket: search-backups
@@ -152,7 +152,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: restore
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
-    opensearch.fn.crossplane.io/restore: 983fb91853cf63c3
+    opensearch.fn.crossplane.io/restore: fb806f3195e99036
   name: catalog-copy-restore
   namespace: shop
 spec:
@@ -329,7 +329,7 @@ spec:
         - name: PATIENCE_SECONDS
           value: "600"
         - name: REPOSITORY
-          value: restore-source
+          value: restore-826324cdfe68bcbf
         - name: SNAPSHOT
           value: latest
         - name: INDICES
