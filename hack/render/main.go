@@ -60,11 +60,17 @@ func (c *cli) Run() error {
 		"--xrd", in.definition, "--crossplane-binary", filepath.Join(c.Bin, "crossplane-core"),
 		"--observed-resources", filepath.Join(dir, "observed"), "--required-resources", filepath.Join(dir, "required"),
 		"--function-annotations", "render.crossplane.io/runtime-development-target="+address)
-	render.Stdout, render.Stderr = os.Stdout, os.Stderr
-	if render.Run() != nil {
-		return errors.New(c.XR + " did not render")
+	var messages strings.Builder
+	render.Stdout, render.Stderr = os.Stdout, &messages
+	if err := render.Run(); err != nil {
+		// Crossplane wraps the function's answer in five layers of its own.
+		if _, answer, fatal := strings.Cut(messages.String(), "returned a fatal result: "); fatal {
+			return fmt.Errorf("%s: %s", c.XR, strings.TrimSpace(answer))
+		}
+		return fmt.Errorf("cannot render %s: %w\n%s", c.XR, err, strings.TrimSpace(messages.String()))
 	}
-	return nil
+	_, err = os.Stderr.WriteString(messages.String())
+	return err
 }
 
 // startFunction returns once the function has logged that it listens.
@@ -92,6 +98,8 @@ func (c *cli) startFunction(ctx context.Context) (address string, stop func(), e
 }
 
 func main() {
-	command := kong.Parse(&cli{}, kong.Name("render"))
-	command.FatalIfErrorf(command.Run())
+	if err := kong.Parse(&cli{}, kong.Name("render")).Run(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }

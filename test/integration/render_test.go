@@ -96,7 +96,11 @@ func TestGoInstallWorksFromAGitURL(t *testing.T) {
 		}
 		return strings.TrimSpace(string(out))
 	}
-	run(object.Path(), nil, "git", "clone", "--quiet", ".", clone)
+	// A repository of its own, because Go cannot fetch from a shallow or detached checkout.
+	run(object.Path(), nil, "git", "checkout-index", "--all", "--prefix", clone+"/")
+	run(clone, nil, "git", "init")
+	run(clone, nil, "git", "add", ".")
+	run(clone, nil, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "--message", "test")
 	commit := run(clone, nil, "git", "rev-parse", "HEAD")
 	run(bin, []string{
 		"GOBIN=" + bin, "GOPRIVATE=" + module, "GOFLAGS=-trimpath",
