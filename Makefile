@@ -63,7 +63,8 @@ e2e: $(CONTROL_PLANE) build
 ## fuzz         run each fuzzer for FUZZTIME
 FUZZTIME ?= 1m
 fuzz:
-	for name in $$(go test -trimpath -list '^Fuzz' . | grep '^Fuzz'); do go test -trimpath -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x . || exit 1; done
+	for package in . ./internal/server; do for name in $$(go test -trimpath -list '^Fuzz' $$package | grep '^Fuzz'); do \
+	  go test -trimpath -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$package || exit 1; done; done
 
 ## bench        time a reconcile against the floor and the template in PEER_TEMPLATE
 bench: $(BIN)/function-go-templating build

@@ -47,7 +47,7 @@ func (c *cli) Run() error {
 	})
 }
 
-// tuneCollector trades a few megabytes for a fifth of the time. The live heap is
+// tuneCollector trades a few megabytes for speed. The live heap is
 // so small that Go's default would collect on every other call.
 func tuneCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {

@@ -1,0 +1,72 @@
+package server
+
+import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	vtstruct "github.com/planetscale/vtprotobuf/types/known/structpb"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/dynamicpb"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// maxFastBytes bounds recursion, on which vtprotobuf has no limit of its own.
+const maxFastBytes = 256 << 10
+
+// codec reads the objects in a request with vtprotobuf. The standard decoder
+// fills each of their maps by reflection, which is the largest cost of a call.
+type codec struct{ encoding.CodecV2 }
+
+func (c codec) Unmarshal(data mem.BufferSlice, into any) error {
+	if req, ok := into.(*fnv1.RunFunctionRequest); ok && data.Len() <= maxFastBytes {
+		return unmarshal(data.Materialize(), req.ProtoReflect())
+	}
+	return c.CodecV2.Unmarshal(data, into)
+}
+
+// unmarshal descends to each Struct, and leaves every other field to protobuf.
+func unmarshal(wire []byte, into protoreflect.Message) error {
+	if object, ok := into.Interface().(*structpb.Struct); ok {
+		return (*vtstruct.Struct)(object).UnmarshalVT(wire)
+	}
+	for len(wire) > 0 {
+		number, kind, length := protowire.ConsumeField(wire)
+		if length < 0 {
+			return protowire.ParseError(length)
+		}
+		var err error
+		if field := into.Descriptor().Fields().ByNumber(number); kind == protowire.BytesType && holdsMessages(field) {
+			_, _, tag := protowire.ConsumeTag(wire)
+			payload, _ := protowire.ConsumeBytes(wire[tag:])
+			err = unmarshalField(payload, into, field)
+		} else {
+			err = proto.UnmarshalOptions{Merge: true}.Unmarshal(wire[:length], into.Interface())
+		}
+		if err != nil {
+			return err
+		}
+		wire = wire[length:]
+	}
+	return nil
+}
+
+func holdsMessages(field protoreflect.FieldDescriptor) bool {
+	return field != nil && field.Message() != nil && (!field.IsMap() || field.MapValue().Message() != nil)
+}
+
+func unmarshalField(payload []byte, into protoreflect.Message, field protoreflect.FieldDescriptor) error {
+	switch value := into.Mutable(field); {
+	case field.IsList():
+		return unmarshal(payload, value.List().AppendMutable().Message())
+	case field.IsMap():
+		entry := dynamicpb.NewMessage(field.Message())
+		entry.Set(field.MapValue(), value.Map().NewValue())
+		err := unmarshal(payload, entry)
+		value.Map().Set(entry.Get(field.MapKey()).MapKey(), entry.Get(field.MapValue()))
+		return err
+	default:
+		return unmarshal(payload, value.Message())
+	}
+}
