@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, integration, bench]
+  build-tags: [e2e, integration, bench, live]
   timeout: 20m
 
 linters:

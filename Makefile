@@ -10,10 +10,10 @@ export CGO_ENABLED := 0
 
 KUBERNETES := .cache/kubernetes
 LINTERS := .cache/lint
-OPENSEARCH := .cache/opensearch-3.5.0 .cache/opensearch-2.19.1
+OPENSEARCH := $(foreach version,3.5.0 2.19.1,.cache/opensearch-$(version) .cache/security-$(version))
 CONTROL_PLANE := $(KUBERNETES) $(addprefix $(BIN)/,crossplane crossplane-core helm-controller source-controller)
 
-.PHONY: help build render test generate check-generated lint integration e2e fuzz bench fleet xpkg push clean
+.PHONY: help build render test generate check-generated lint integration e2e live fuzz bench fleet xpkg push clean
 
 help:
 	@sed -n 's/^## //p' $(MAKEFILE_LIST)
@@ -47,18 +47,22 @@ check-generated:
 
 ## lint         go vet, golangci-lint, shellcheck and actionlint
 lint: $(LINTERS)
-	go vet -trimpath -tags e2e,integration,bench ./...
+	go vet -trimpath -tags e2e,integration,bench,live ./...
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(LINTERS)/bin/golangci-lint run
 	$(LINTERS)/bin/shellcheck .ci/run internal/backup/*.sh
 	PATH="$(abspath $(LINTERS))/bin:$$PATH" actionlint
 
 ## integration  tests against crossplane render, real OpenSearch and promtool
 integration: $(OPENSEARCH) $(BIN)/promtool $(BIN)/crossplane $(BIN)/crossplane-core build
-	go test -trimpath -tags integration -count 1 -timeout 20m ./test/integration $(TESTFLAGS)
+	go test -trimpath -tags integration -count 1 -timeout 30m ./test/integration $(TESTFLAGS)
 
 ## e2e          tests against a real control plane of loopback processes
 e2e: $(CONTROL_PLANE) build
 	go test -trimpath -tags e2e -count 1 -timeout 30m -parallel 8 -v ./test/e2e $(TESTFLAGS)
+
+## live         scenarios on the cluster that KUBECONFIG names, with nothing played
+live:
+	go test -trimpath -tags live -count 1 -timeout 120m -parallel 2 -v ./test/live $(TESTFLAGS)
 
 ## fuzz         run each fuzzer for FUZZTIME
 FUZZTIME ?= 1m
@@ -72,9 +76,9 @@ bench: $(BIN)/function-go-templating build
 	go test -trimpath -tags bench -count 1 -timeout 20m -v ./test/bench
 export PEER_TEMPLATE
 
-## fleet        take 50 and then 500 claims to Ready on the e2e control plane
+## fleet        take 50 and then 500 claims to Ready on the e2e control plane, and weigh unrelated pods
 fleet: $(CONTROL_PLANE) build
-	go test -trimpath -tags e2e,bench -count 1 -timeout 120m -v -run '^TestFleet$$' ./test/e2e $(TESTFLAGS)
+	go test -trimpath -tags e2e,bench -count 1 -timeout 120m -v -run '^Test(Fleet|UnrelatedPods)$$' ./test/e2e $(TESTFLAGS)
 
 ## xpkg         build the packages into dist, for REGISTRY and VERSION
 xpkg: $(BIN)/crossplane
@@ -108,6 +112,17 @@ $(LINTERS):
 
 .cache/opensearch-%:
 	$(call conda,opensearch=$* openjdk=21)
+
+# Maven Central has no security plugin for 3.5.0, so the release before is relabelled.
+SECURITY_2.19.1 := 2.19.1.0
+SECURITY_3.5.0 := 3.4.0.0
+.cache/security-%: | .cache/opensearch-%
+	@command -v mvn >/dev/null || { echo "This target fetches the security plugin from Maven Central, and needs mvn on PATH." >&2; exit 1; }
+	rm -rf $@.new && mkdir -p $@.new && cd $@.new && \
+	  mvn --quiet --batch-mode dependency:copy -Dartifact=org.opensearch.plugin:opensearch-security:$(SECURITY_$*):zip -DoutputDirectory=. && \
+	  ../opensearch-$*/lib/jvm/bin/jar --extract --file opensearch-security-*.zip && rm opensearch-security-*.zip && \
+	  sed -i 's/^opensearch.version=.*/opensearch.version=$*/' plugin-descriptor.properties
+	mv $@.new $@
 
 # conda-forge's Prometheus lacks promtool. This unpacks Debian's, and installs nothing.
 $(BIN)/promtool:

@@ -19,7 +19,7 @@ func TestNothingInAnAirGapPointsAtAPublicHost(t *testing.T) {
 	for _, p := range []*sim.Plane{cluster, operator} {
 		for _, key := range p.Keys() {
 			for _, match := range hostInText.FindAllStringSubmatch(string(object.Must(json.Marshal(p.Composed(key)))), -1) {
-				if host := match[1] + match[2]; !strings.HasSuffix(host, ".corp.internal") && !strings.HasSuffix(host, ".svc.cluster.local") {
+				if host := match[1] + match[2]; host != "localhost" && !strings.HasSuffix(host, ".corp.internal") && !strings.HasSuffix(host, ".svc.cluster.local") {
 					t.Errorf("%s points at %s", key, host)
 				}
 				hosts++
@@ -37,9 +37,9 @@ func TestNothingInAnAirGapPointsAtAPublicHost(t *testing.T) {
 		object.At(operator.Composed("helm-release"), "spec.values.manager.image.repository"),
 	}, `
 - registry.corp.internal/hub/opensearchproject
-- - https://files.corp.internal/opensearch/analysis-icu/3.2.0/analysis-icu-3.2.0.zip
-  - https://files.corp.internal/opensearch/repository-s3/3.2.0/repository-s3-3.2.0.zip
-- https://files.corp.internal/opensearch/prometheus-exporter/3.2.0.0/prometheus-exporter-3.2.0.0.zip
+- - https://files.corp.internal/opensearch/analysis-icu/3.5.0/analysis-icu-3.5.0.zip
+  - https://files.corp.internal/opensearch/repository-s3/3.5.0/repository-s3-3.5.0.zip
+- https://files.corp.internal/opensearch/prometheus-exporter/3.5.0.0/prometheus-exporter-3.5.0.0.zip
 - registry.corp.internal/hub/library/busybox:1.37.0
 - registry.corp.internal/hub/opensearchproject/opensearch-operator`)
 }

@@ -71,6 +71,7 @@ func TestGitOpsHealthChecksFollowTheStatus(t *testing.T) {
 		waiting = "[Progressing, inProgress]"
 		broken  = "[Degraded, failed]"
 	)
+	recorded := map[string]string{"cluster": "{version: 3.2.0}", "helm-release": "{version: 3.0.2}", "installation": "{}"}
 	for _, c := range []struct{ example, key, recording, patch, want string }{
 		{"claim", "cluster", "cluster-ready", "", healthy},
 		{"instance", "cluster", "cluster-starting", "", waiting},
@@ -82,7 +83,7 @@ func TestGitOpsHealthChecksFollowTheStatus(t *testing.T) {
 		{"claim", "cluster", "cluster-ready", "metadata: {generation: 3}", waiting},
 		{"development", "cluster", "cluster-ready", `status: {conditions: [{type: Synced, status: "False", reason: ReconcileError, message: No function.}]}`, broken},
 	} {
-		p := sim.Live(t, seeded()).Add(object.New("storage.k8s.io/v1", "StorageClass", "local-path", "")).Example(c.example).Run()
+		p := sim.Live(t, seeded()).Add(object.New("storage.k8s.io/v1", "StorageClass", "local-path", "")).Example(c.example).Edit(recorded[c.key]).Run()
 		if c.recording != "" {
 			p.Composed(c.key).Object["status"] = standin.Recorded(c.recording).Object["status"]
 		}

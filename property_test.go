@@ -49,7 +49,7 @@ var (
 		"{settings: {a.b: 'c: d'}}", "{plugins: [analysis-icu]}", "{env: [{name: A, value: b}]}", "{misspelt: true}",
 		"{users: [{name: app, indices: [a]}]}", "{users: [{name: app, indices: [a], passwordSecret: {name: evidence-admin-credentials}}]}", "{users: []}",
 	}
-	inputs = []string{"{}", "defaults: {version: 3.5.0, nodes: 7, storage: {size: 1Gi}}", "fixed: {nodes: 4}", "limits: {maxNodes: 3}", "diagnostics: {pods: true}", "misspelt: true"}
+	inputs = []string{"{}", "defaults: {version: 3.5.0, nodes: 7, storage: {size: 1Gi}}", "fixed: {nodes: 4}", "limits: {maxNodes: 3}", "diagnostics: {pods: false}", "misspelt: true"}
 	states = []string{"cluster-ready", "cluster-red", "cluster-starting", "cluster-upgrading", "cluster-missing-secret"}
 	junk   = []string{"null", "true", "-1", "1e30", "''", "text", "[]", "[null]", "[[a]]", "{}", "{a: b}"}
 )
@@ -73,6 +73,7 @@ func mangle(t *rapid.T, value any) any {
 func anyCluster(t *rapid.T) *sim.Plane {
 	kind := rapid.SampledFrom([]string{v1alpha1.KindCluster, v1alpha1.KindClaim, v1alpha1.KindInstance}).Draw(t, "kind")
 	p := sim.Live(t, seeded()).Add(sim.Installation("opensearch-operator", "{}")).Add(standin.ProductionSecrets("shop")...)
+	p.Watching = rapid.Bool().Draw(t, "Crossplane 2.4")
 	p.Create(object.Composite(kind, "shop/search", "{namespace: shop, lifecycle: external-retain, storage: {size: 10Gi}}"))
 	for _, edit := range rapid.SliceOfN(rapid.SampledFrom(edits), 0, 4).Draw(t, "spec") {
 		// A bad first spec would leave nothing to protect.

@@ -36,10 +36,10 @@ rules:
 - apiGroups: [operators.coreos.com]
   resources: [operatorgroups, subscriptions]
   verbs: [get, list, watch, create, update, patch, delete]
-# Read to guard an edit, or to explain a stuck cluster. Pods are read only with
-# diagnostics.pods.
+# Read to tell readiness, to guard an edit, or to explain a stuck cluster. Pods
+# are not read if diagnostics.pods is false.
 - apiGroups: [""]
-  resources: [persistentvolumeclaims, pods]
+  resources: [limitranges, persistentvolumeclaims, pods, resourcequotas]
   verbs: [get, list, watch]
 - apiGroups: [apps]
   resources: [statefulsets]

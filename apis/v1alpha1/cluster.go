@@ -88,7 +88,7 @@ type ClusterSpec struct {
 	Profile Profile `json:"profile,omitempty"`
 
 	// OpenSearch version, 2.19.1 or later. It never goes down or skips a major
-	// version. Default: 3.2.0.
+	// version. Default: 3.5.0 for a new cluster.
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^([01][.]|2[.]([0-9]|1[0-8])[.]|2[.]19[.]0$)')",message="version must be 2.19.1 or later"
 	Version Version `json:"version,omitempty"`
 

@@ -62,9 +62,10 @@ type OperatorSpec struct {
 	// Creates and owns that Namespace. Fixed once installed. Default: true.
 	CreateNamespace *bool `json:"createNamespace,omitempty"`
 
-	// Version of the chart, 3.0.0 or later. Default: 3.0.2.
+	// Version of the chart, 3.0.0 or later. Default: 3.0.14 for a new
+	// installation; one that runs keeps its chart.
 	// +kubebuilder:title="an exact chart version"
-	// +kubebuilder:example="3.0.2"
+	// +kubebuilder:example="3.0.14"
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:Pattern=`^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})(-[0-9A-Za-z.-]+)?$`
 	Version string `json:"version,omitempty"`

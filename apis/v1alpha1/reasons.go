@@ -22,6 +22,7 @@ const (
 	ReasonNodesStarting           Reason = "NodesStarting"
 	ReasonScaling                 Reason = "Scaling"
 	ReasonUpgrading               Reason = "Upgrading"
+	ReasonConfiguring             Reason = "Configuring"
 	ReasonRestoring               Reason = "Restoring"
 	ReasonSecretMissing           Reason = "SecretMissing"
 	ReasonSecretInvalid           Reason = "SecretInvalid"
@@ -37,6 +38,8 @@ const (
 	ReasonPodUnschedulable        Reason = "PodUnschedulable"
 	ReasonImagePullFailed         Reason = "ImagePullFailed"
 	ReasonPodCrashLooping         Reason = "PodCrashLooping"
+	ReasonBootstrapLooping        Reason = "BootstrapLooping"
+	ReasonQuotaExceeded           Reason = "QuotaExceeded"
 	ReasonRestoreFailed           Reason = "RestoreFailed"
 )
 

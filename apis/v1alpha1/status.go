@@ -51,7 +51,7 @@ type ClusterStatus struct {
 	CredentialsSecret string `json:"credentialsSecret"`
 	// The OpenSearch version that the operator reports.
 	Version string `json:"version"`
-	// Number of nodes that the operator reports as ready.
+	// Number of nodes whose pods are ready.
 	AvailableNodes int32 `json:"availableNodes"`
 	// green, yellow, red or unknown.
 	Health string `json:"health"`

@@ -6,4 +6,4 @@ spec:
   podSecurity: restricted
 status:
   ready: true
-  version: 3.0.2
+  version: 3.0.14

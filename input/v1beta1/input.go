@@ -104,7 +104,8 @@ const (
 type Environment struct {
 	// The DNS domain of Services. Default: cluster.local.
 	ClusterDomain v1alpha1.Host `json:"clusterDomain,omitempty"`
-	// Namespace of the DNS servers. Default: kube-system.
+	// Namespace of the DNS servers, which matters for openshift-dns, whose
+	// servers use another port. Default: kube-system.
 	DNSNamespace v1alpha1.DNSLabel `json:"dnsNamespace,omitempty"`
 	// Namespace of Prometheus. Default: monitoring.
 	MonitoringNamespace v1alpha1.DNSLabel `json:"monitoringNamespace,omitempty"`
@@ -126,6 +127,6 @@ type Environment struct {
 // Diagnostics are look-ups that cost Crossplane memory.
 type Diagnostics struct {
 	// Reads pods to explain a stuck cluster. It makes Crossplane cache every
-	// pod. Default: false.
-	Pods bool `json:"pods,omitempty"`
+	// pod. Default: true.
+	Pods *bool `json:"pods,omitempty"`
 }

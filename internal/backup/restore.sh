@@ -57,7 +57,7 @@ for index in $indices; do
   if selected "$index"; then
     wanted+=("$index") targets+=("$index")
   elif [[ $index =~ ^\.ds-(.+)-[0-9]{6}$ ]] && selected "${BASH_REMATCH[1]}"; then
-    targets+=("$index")
+    wanted+=("$index") targets+=("$index")
   fi
 done
 for stream in $streams; do
@@ -84,7 +84,8 @@ if ((started == 0)); then
     fi
   done
   echo "Restoring ${#targets[@]} indices from snapshot $name."
-  body=$(IFS=, && printf '{"indices":"%s","include_global_state":false}' "${wanted[*]}")
+  # The security plugin takes a data stream only with its indices, and then cannot find the stream itself.
+  body=$(IFS=, && printf '{"indices":"%s","ignore_unavailable":true,"include_global_state":false}' "${wanted[*]}")
   api POST "/_snapshot/$REPOSITORY/$(escape "$name")/_restore" "$body" >/dev/null
 elif ((started < ${#targets[@]})); then
   die "Only some indices of snapshot $name exist, so nothing is restored. Delete them, or leave them out of restore.indices."

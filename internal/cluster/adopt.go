@@ -51,6 +51,8 @@ var (
 	}
 	// guarded are fields that the guards for any edit already cover.
 	guarded = regexp.MustCompile(`^spec\.(general\.version|dashboards\.version|nodePools\[[^]]*\]\.(component|replicas|diskSize|roles.*|persistence\.pvc\.storageClass))$`)
+	// bookkeeping are the annotations that we keep for ourselves.
+	bookkeeping = regexp.MustCompile(`\.annotations\.(opensearch\.fn\.crossplane\.io/[a-z]+|opensearch\.org/last-applied)$`)
 	// freeForm are maps in which "false" and "0" are still settings.
 	freeForm = regexp.MustCompile(`\.(additionalConfig|settings|nodeSelector|labels|annotations)\.`)
 )
@@ -66,7 +68,7 @@ func (c *composer) guardSettingsKept(wanted any) {
 		value := existing[path]
 		unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path)
 		unused := strings.HasPrefix(path, "spec.dashboards.") && !c.past.running.Spec.Dashboards.Enable && !strings.Contains(path, "opensearchCredentialsSecret")
-		if unset || unused || filledIn[path] == value || guarded.MatchString(path) || sameLeaf(path, value, ours[path]) {
+		if unset || unused || filledIn[path] == value || guarded.MatchString(path) || bookkeeping.MatchString(path) || sameLeaf(path, value, ours[path]) {
 			continue
 		}
 		change := "dropped"
@@ -86,6 +88,9 @@ func keyedLeaves(spec any) map[string]string {
 	walk = func(path string, value any) {
 		switch v := value.(type) {
 		case map[string]any:
+			if strings.HasSuffix(path, ".additionalConfig") {
+				v = meant(v)
+			}
 			for name, field := range v {
 				walk(path+"."+name, field)
 			}

@@ -111,3 +111,12 @@ func TestKubernetesLeavesTheScriptsAsTheyAre(t *testing.T) {
 		}
 	}
 }
+
+func TestNoJobGetsASidecar(t *testing.T) {
+	p := running(t, "{"+snapshots+"}").Edit("{snapshots: {schedule: '@daily'}, restore: {}}").Run()
+	for key, path := range map[string]string{
+		"cluster": "spec.security.config.updateJob.labels", "restore": "spec.template.metadata.labels", "snapshot-schedule": "spec.jobTemplate.spec.template.metadata.labels",
+	} {
+		object.Equal(t, object.As[map[string]string](at(p, key, path))["sidecar.istio.io/inject"], "'false'")
+	}
+}

@@ -23,6 +23,10 @@ type composer struct {
 	// team is the namespace of a claim or instance, and empty on a direct XR.
 	team string
 	past past
+	// previous is the status that we gave last.
+	previous v1alpha1.Summary
+	// operated is what the operator is to be told.
+	operated upstream.ClusterSpec
 	// installation is the operator that watches the namespace, if we know it.
 	installation *upstream.Installation
 
@@ -42,6 +46,9 @@ func Compose(r *compose.Request) compose.Result {
 	c := &composer{Request: r, secrets: map[string]map[string][]byte{}, chains: map[string]chain{}}
 	malformed := slices.Concat(r.Problems, schema.Cluster.Decode("spec", r.Spec, &c.own))
 
+	c.previous = compose.As[struct {
+		Status v1alpha1.Summary `json:"status"`
+	}](r.XR).Status
 	c.resolve()
 	c.validate()
 	c.enforcePolicy()
@@ -49,10 +56,12 @@ func Compose(r *compose.Request) compose.Result {
 		c.guard()
 	}
 
-	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyCluster, keyRecord}}
+	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyCluster, keyRecord}, Busy: c.busyKinds(), Pulse: keyRecord}
 	if len(plan.Problems) == 0 {
 		c.checkPrerequisites()
 		c.pace()
+		c.operated = c.clusterSpec()
+		c.checkQuotas()
 		plan.Items = c.build()
 		plan.Problems = c.problems
 		c.assessHealth()
@@ -68,6 +77,22 @@ func Compose(r *compose.Request) compose.Result {
 		result.Connection = connectionDetails(result)
 	}
 	return result
+}
+
+// busyKinds are many while a cluster forms, when the operator and Kubernetes
+// write some fifty times in ten seconds.
+func (c *composer) busyKinds() []compose.Kind {
+	kinds := []compose.Kind{upstream.PodKind, upstream.VolumeClaimKind, upstream.ResourceQuotaKind}
+	if c.past.cluster != nil && !c.past.running.Status.Initialized {
+		kinds = append(kinds, upstream.StatefulSetKind, upstream.JobKind, compose.Secret)
+	}
+	return kinds
+}
+
+// unborn reports whether a cluster has had no node and no data. What can wait
+// for those does, so that its events do not come with all the others.
+func (c *composer) unborn() bool {
+	return !c.mayHoldData() && c.past.nodes.ready == 0 && !c.reattached() && c.Live()
 }
 
 func (c *composer) warn(format string, args ...any) {
@@ -87,7 +112,7 @@ func (c *composer) build() []compose.Item {
 		c.backups(),
 		c.alerts(),
 		c.operatorUsage(),
-		c.protection(c.protected()),
+		c.pacedProtection(),
 	)
 	// The record comes first and acts as a lock: of two XRs that race for a
 	// name, only the one that controls it creates anything else.

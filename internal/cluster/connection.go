@@ -11,7 +11,7 @@ import (
 const bindingType = "opensearch"
 
 func (c *composer) adminConnection() []compose.Item {
-	return []compose.Item{c.connection(keyConnection, c.child(suffixConnection), adminUsername, c.adminPassword())}
+	return []compose.Item{c.connection(keyConnection, c.child(suffixConnection), adminUsername, c.workingPassword())}
 }
 
 // connection is a Secret in the Service Binding layout. With no password to
@@ -24,6 +24,7 @@ func (c *composer) connection(key, name, username string, password []byte) compo
 			usernameKey: []byte(username), passwordKey: password,
 		},
 	}
+	item.Hold = item.Hold || c.Observed[key] == nil && c.unborn()
 	if ca := c.trustedCA(); len(ca) > 0 {
 		item.Data[caKey] = ca
 	} else if earlier := c.Observed[key].SecretData()[caKey]; len(earlier) > 0 {

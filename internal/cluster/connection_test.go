@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,6 +16,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
+	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
@@ -37,7 +39,7 @@ func TestTheConnectionSecretHasTheBindingLayoutAndFollowsRotation(t *testing.T) 
 	check()
 
 	next := pki.NewCA("next")
-	p.Add(object.Secret("shop/mine", "username", "admin", "password", "second"), next.Named("search").Secret("shop/search-http-cert", "ca.crt", next.PEM()+next.Key())).Settle()
+	p.Add(object.Secret("shop/mine", "username", "admin", "password", "second"), next.Named("search").Secret("shop/search-http-cert", "ca.crt", next.PEM()+next.Key())).Run()
 	want["password"], want["ca.crt"] = "second", next.PEM()
 	check()
 
@@ -90,7 +92,7 @@ func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
 func TestAUserInErrorShowsInStatus(t *testing.T) {
 	p := running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
 	object.Patch(p.Composed("role-a"), "status: {state: ERROR, reason: no such action}")
-	p.Settle().ExpectReady().ExpectWarning("User search-a does not work")
+	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring, "no such action").ExpectWarning("User search-a does not work")
 	object.Equal(t, p.Status().Users, `[{name: a, secret: search-a-connection, ready: false, message: "OpensearchRole shop/search-a is in error: no such action"},
 		{name: b, secret: search-b-connection, ready: true}]`)
 }
@@ -116,10 +118,62 @@ func TestAHeldEditLeavesConnectionsAsTheyWork(t *testing.T) {
 	}
 }
 
-func TestRolesWaitUntilRetainedOnesAreCleared(t *testing.T) {
+func TestUsersAreWrittenOnlyOnceEveryNodeIsUpAndTheLoginsAreUploaded(t *testing.T) {
+	p := starting(t, "{users: [{name: a, indices: [x]}]}")
+	for p.Composed("user-a") == nil {
+		p.Step()
+	}
+	object.Equal(t, []any{p.Status().AvailableNodes, object.At(p.Get("Job shop/search-securityconfig-update"), "status.active")}, "[3, 0]")
+	p.Run().ExpectReady()
+}
+
+func TestAUserThatTheOperatorCannotReachKeepsItsState(t *testing.T) {
+	const unreachable = "status: {state: ERROR, reason: error creating opensearch client}"
+	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	object.Patch(p.Composed("user-a"), unreachable)
+	p.Settle().ExpectReady().Edit("{users: [{name: b, indices: [x]}]}").Settle()
+	object.Patch(p.Composed("user-b"), unreachable)
+	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring)
+	object.Equal(t, p.Status().Users[0].Ready, "false")
+}
+
+func TestANewAdminPasswordIsGivenOutOnlyOnceItWorks(t *testing.T) {
+	for name, change := range map[string]func(*sim.Plane){
+		"supplied": func(p *sim.Plane) {
+			p.Add(object.Secret("shop/mine", "username", "admin", "password", "second")).Edit("{adminCredentialsSecret: {name: mine}}")
+		},
+		"edited": func(p *sim.Plane) {
+			p.Add(object.Secret("shop/search-admin-password", "username", "admin", "password", "second"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := running(t, "{users: [{name: a, indices: [x]}]}")
+			password := func() string { return object.Data(p.Composed("connection"))["password"] }
+			first, user := password(), p.Composed("user-a").GetUID()
+			change(p)
+			p.Settle().Expect(installing, v1alpha1.ReasonConfiguring, "yet to upload")
+			object.Equal(t, password(), first)
+			p.Step().Expect(installing, v1alpha1.ReasonConfiguring, "is uploading")
+			object.Equal(t, password(), first)
+			p.Step().Expect(installing, v1alpha1.ReasonConfiguring, "creating the users")
+			object.Equal(t, []any{password(), p.Composed("user-a").GetUID() == user, p.Status().Users[0].Ready}, "[second, false, false]")
+			p.Run().ExpectReady()
+		})
+	}
+}
+
+func TestARoleThatOpenSearchAlreadyHasIsLeftForANewOne(t *testing.T) {
 	const spec = "{users: [{name: a, indices: [x]}]}"
-	job := object.New("batch/v1", "Job", "shop/search-securityconfig-update", "")
-	p := running(t, spec).DeleteXR().Create(xr(spec)).Settle().Add(job).Run()
-	object.Equal(t, p.Composed("role-a"), "null")
-	object.Equal(t, p.Add(object.Patch(job, complete)).Run().Status().Users[0].Ready, "true")
+	p := running(t, spec)
+	object.Patch(p.Composed("role-a"), "status: {state: IGNORED}")
+	name := p.Settle().Composed("role-a").GetName()
+	if !strings.HasPrefix(name, "search-a.") {
+		t.Errorf("got the role %s", name)
+	}
+	// Until the binding has moved, the user has the old role's rights.
+	object.Patch(p.Composed("role-a"), "status: {state: CREATED}")
+	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring)
+	object.Equal(t, at(p.Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
+	// The next cluster must start from that role, to take the user out of it.
+	object.Equal(t, at(p.DeleteXR().Create(xr(spec)).Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
 }

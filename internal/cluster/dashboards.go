@@ -1,12 +1,15 @@
 package cluster
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -15,6 +18,7 @@ const (
 	// The operator never renews this certificate, so it lasts as long as its CA.
 	dashboardsCertificateLife = "87600h0m0s"
 	certificateAnnotation     = v1alpha1.Group + "/certificate"
+	loginsAnnotation          = v1alpha1.Group + "/logins"
 )
 
 func (m *model) dashboards() upstream.Dashboards {
@@ -46,6 +50,63 @@ func (m *model) dashboards() upstream.Dashboards {
 	return dashboards
 }
 
+// pacedDashboards starts Dashboards once the cluster serves, and one pod before
+// the others. Its first start migrates its index, and never recovers if that is
+// cut short.
+func (c *composer) pacedDashboards() upstream.Dashboards {
+	dashboards, running := c.dashboards(), c.past.running.Spec.Dashboards
+	stopped := upstream.Dashboards{CredentialsSecret: dashboards.CredentialsSecret}
+	if running.Enable {
+		stopped.Enable, stopped.Replicas, stopped.Version = true, new(int32(0)), string(c.spec.Version)
+	}
+	switch {
+	case c.dashboardsLinger():
+		return stopped
+	case !c.hasDashboards():
+		return dashboards
+	}
+	var replicas int32
+	if running.Enable {
+		replicas = *cmp.Or(running.Replicas, new(int32(1)))
+	}
+	switch {
+	case replicas == 0 && !c.past.takesLogins() && c.Live():
+		return stopped
+	case replicas <= 1 && *dashboards.Replicas > 1 && c.availableDashboards() == 0 && c.Live():
+		dashboards.Replicas = new(int32(1))
+	}
+	dashboards.Annotations, dashboards.Env = c.dashboardsRestartAnnotations(), c.dashboardsAddress()
+	return dashboards
+}
+
+func (c *composer) availableDashboards() int32 {
+	return compose.As[struct {
+		Status struct {
+			Available int32 `json:"availableReplicas"`
+		} `json:"status"`
+	}](c.Get(c.ref(upstream.DeploymentKind, "dashboards"))).Status.Available
+}
+
+// dashboardsAddress overrides the operator's 0.0.0.0 where Services use IPv6.
+// Elsewhere the kernel may have no IPv6 to listen on.
+func (c *composer) dashboardsAddress() []v1alpha1.EnvVar {
+	families := compose.As[struct {
+		Spec struct {
+			Families []corev1.IPFamily `json:"ipFamilies"`
+		} `json:"spec"`
+	}](c.Get(upstream.ServiceKind.Named(c.namespace, c.name))).Spec.Families
+	if !slices.Contains(families, corev1.IPv6Protocol) {
+		return nil
+	}
+	return []v1alpha1.EnvVar{{Name: "SERVER_HOST", Value: "::"}}
+}
+
+func (c *composer) assessDashboards() {
+	if ref := c.ref(upstream.DeploymentKind, "dashboards"); c.hasDashboards() && c.past.serving() && c.Get(ref) != nil && c.availableDashboards() == 0 {
+		c.warn("%s has no available pod. If this lasts, describe its pods.", ref)
+	}
+}
+
 // dashboardsLinger reports whether Dashboards must be stopped by scaling to zero.
 // If it were just turned off, the operator would leave its pods running.
 func (c *composer) dashboardsLinger() bool {
@@ -68,17 +129,25 @@ func (m *model) dashboardsSecret() string {
 	}
 }
 
-// dashboardsRestartAnnotation changes with the certificates, which Dashboards
-// reads only at start.
-func (c *composer) dashboardsRestartAnnotation() map[string]string {
+// dashboardsRestartAnnotations change with the password and the certificates,
+// which Dashboards reads only at start.
+func (c *composer) dashboardsRestartAnnotations() map[string]string {
+	annotations := map[string]string{}
+	// The Job's checksum is of salted hashes, so it tells nothing of a password.
+	logins := c.past.running.Spec.Dashboards.Annotations[loginsAnnotation]
+	if c.past.upload() != "" {
+		logins = c.past.securityJob.Metadata.Annotations["securityconfig/checksum"]
+	}
+	if logins != "" {
+		annotations[loginsAnnotation] = logins
+	}
 	if c.spec.TLS.Source == v1alpha1.TLSGenerated {
-		return nil
+		return annotations
 	}
-	served, trusted := c.secretData(c.dashboardsSecret())[certificateKey], c.secretData(c.httpSecret())[caKey]
-	if len(served) == 0 {
-		return nil
+	if served, trusted := c.secretData(c.dashboardsSecret())[certificateKey], c.secretData(c.httpSecret())[caKey]; len(served) > 0 {
+		annotations[certificateAnnotation] = digest(string(served) + string(trusted))
 	}
-	return map[string]string{certificateAnnotation: digest(string(served) + string(trusted))}
+	return annotations
 }
 
 func digest(text string) string {

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	defaultVersion = "3.2.0"
+	defaultVersion = "3.5.0"
 	defaultNodes   = 3
 	defaultKeep    = 14
 	latestSnapshot = "latest"

@@ -2,24 +2,26 @@ package cluster
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// diagnose reads what the operator created, for a cluster that is not well.
+// diagnose reads what the operator created.
 func (c *composer) diagnose() {
-	job := c.securityJobRef()
-	if c.Get(job).Condition("Failed").True() {
-		c.findings.Fail(v1alpha1.ReasonSecurityJobFailed, "%s failed, and the operator does not run it again. Read why with `kubectl -n %s logs job/%s`, then delete the Job to retry.",
-			job, c.namespace, job.Name)
+	if job := c.securityJobRef(); c.past.securityJob.Condition("Failed").True() {
+		c.findings.Fail(v1alpha1.ReasonSecurityJobFailed, "%s failed. Read why with `kubectl -n %s logs job/%s`, then delete the Job to retry.", job, c.namespace, job.Name)
 	}
+	if c.past.nodes.whole && c.past.answering() {
+		return
+	}
+	c.diagnoseBootstrap()
+	c.diagnoseQuotas()
 	c.diagnoseVolumes()
-	if c.Input.Diagnostics.Pods {
-		for _, o := range c.List(upstream.PodKind.Matching(c.namespace, c.nodeLabels())) {
-			c.diagnosePod(o)
-		}
+	for _, pod := range c.past.nodes.pods {
+		c.diagnosePod(pod)
 	}
 }
 
@@ -36,38 +38,17 @@ func (c *composer) diagnoseVolumes() {
 	}
 }
 
-type pod struct {
-	Status struct {
-		Init       []containerStatus `json:"initContainerStatuses"`
-		Containers []containerStatus `json:"containerStatuses"`
-	} `json:"status"`
-}
-
-type containerStatus struct {
-	Name  string `json:"name"`
-	Image string `json:"image"`
-	State struct {
-		Waiting struct {
-			Reason string `json:"reason"`
-		} `json:"waiting"`
-	} `json:"state"`
-	// A container's last message is left unread, since it may hold a secret.
-	LastState struct {
-		Terminated struct {
-			Reason   string `json:"reason"`
-			ExitCode int32  `json:"exitCode"`
-		} `json:"terminated"`
-	} `json:"lastState"`
-}
-
-func (c *composer) diagnosePod(o *compose.Object) {
+func (c *composer) diagnosePod(o upstream.Pod) {
+	if o.Terminating() {
+		return
+	}
 	// The operator replaces no pod while one is unready.
 	const replace = "After correcting the spec, delete the pod."
-	if scheduled := o.Condition("PodScheduled"); scheduled.Reason == "Unschedulable" {
+	// The scheduler says the same of a pod that waits for its volume.
+	if scheduled := o.Condition("PodScheduled"); scheduled.Reason == "Unschedulable" && !strings.Contains(strings.ToLower(scheduled.Message), "persistentvolumeclaim") {
 		c.findings.Fail(v1alpha1.ReasonPodUnschedulable, "%s fits no host: %s. Add capacity, or change resources or placement. %s", o.Ref(), compose.Quote(scheduled.Message), replace)
 	}
-	status := compose.As[pod](o).Status
-	for _, container := range slices.Concat(status.Init, status.Containers) {
+	for _, container := range o.Containers() {
 		switch last := container.LastState.Terminated; container.State.Waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName":
 			c.findings.Fail(v1alpha1.ReasonImagePullFailed, "%s cannot pull %s. Check version, image.name and image.pullSecrets. %s", o.Ref(), compose.Quote(container.Image), replace)

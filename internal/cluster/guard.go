@@ -21,6 +21,7 @@ func (c *composer) guard() {
 	c.guardPodSecurity()
 	c.guardNeighbours()
 	c.guardLoadBalancers()
+	c.guardSize()
 	if c.past.adopting {
 		c.guardAdoption()
 	}
@@ -113,14 +114,19 @@ func (c *composer) guardVersion() {
 	}
 }
 
-// lastStallingChart ships an operator that never finishes an upgrade to 2.x.
-var lastStallingChart = version{3, 0, 2}
+// guardSize lets a cluster that is already too large keep its nodes.
+func (c *composer) guardSize() {
+	if nodes := totalNodes(c.pools); c.installation.Alpha() && nodes > max(upstream.MaxAlphaNodes, c.past.runningReplicas()) {
+		c.problems.Add("spec.nodes", "%d nodes in all would stall operator chart %s, which can store the certificates of %d; use fewer, or first raise the version of %s to %s",
+			nodes, c.installation.Status.Version, upstream.MaxAlphaNodes, c.installation.Ref(), upstream.StableChart)
+	}
+}
 
 func (c *composer) guardUpgradeWithin2() {
 	switch {
 	case c.installation == nil || !c.installation.Deployed() || c.installation.Spec.Installer == v1alpha1.InstallerOLM:
 		c.warn("Operator 3.0.0-alpha never finishes an upgrade to a 2.x version. Check that yours is newer.")
-	case !lastStallingChart.less(parseVersion(c.installation.Status.Version)):
+	case c.installation.Alpha():
 		c.problems.Add("spec.version", "operator chart %s never finishes an upgrade to a 2.x version; go to 3.x, or first raise the version of %s", c.installation.Status.Version, c.installation.Ref())
 	}
 }

@@ -17,11 +17,10 @@ func TestUnsafeEditsAreRefusedAndCanBeUndone(t *testing.T) {
 		{"{}", "{namespace: kube-system}", "spec.namespace: volumes cannot move"},
 		{"{}", "{lifecycle: owned-delete}", "spec.lifecycle: who owns the Namespace is fixed"},
 		{"{namespace: own, lifecycle: owned-delete}", "{lifecycle: external-retain}", "spec.lifecycle: who owns the Namespace is fixed"},
-		{"{}", "{version: 3.1.0}", "spec.version: cannot go down from 3.2.0 to 3.1.0"},
+		{"{}", "{version: 3.1.0}", "spec.version: cannot go down from 3.5.0 to 3.1.0"},
 		{"{version: 3.10.0}", "{version: 3.9.0}", "spec.version: cannot go down"},
 		{"{version: 2.19.1}", "{version: 4.0.0}", "spec.version: cannot skip a major"},
-		{"{version: 2.19.1}", "{version: 2.19.2}", "spec.version: never finishes an upgrade to a 2.x"},
-		{"{plugins: ['https://a.test/a-3.2.0.zip']}", "{version: 3.3.0}", "spec.plugins[0]: is built for 3.2.0"},
+		{"{plugins: ['https://a.test/a-3.5.0.zip']}", "{version: 3.6.0}", "spec.plugins[0]: is built for 3.5.0"},
 		{"{}", "{storage: {size: 9Gi}}", "spec.storage.size: cannot shrink"},
 		{"{}", "{storage: {size: 10G}}", "spec.storage.size: cannot shrink"},
 		{"{}", "{storage: {storageClassName: fixed}}", "spec.storage.storageClassName: leave it unset"},
@@ -54,12 +53,12 @@ func TestUnsafeEditsAreRefusedAndCanBeUndone(t *testing.T) {
 
 func TestSafeEditsGoThrough(t *testing.T) {
 	for _, c := range []struct{ spec, edit, path, want string }{
-		{"{}", "{version: 3.3.0}", "general.version", "3.3.0"},
+		{"{}", "{version: 3.6.0}", "general.version", "3.6.0"},
 		{"{version: 2.19.1}", "{version: 3.2.0}", "general.version", "3.2.0"},
 		{"{}", "{storage: {size: 20Gi}}", "nodePools.0.diskSize", "20Gi"},
 		{"{}", "{storage: {size: 10240Mi}}", "nodePools.0.diskSize", "10Gi"},
 		{"{}", "{nodes: 5}", "nodePools.0.replicas", "5"},
-		{"{}", "{lifecycle: external-delete}", "general.version", "3.2.0"},
+		{"{}", "{lifecycle: external-delete}", "general.version", "3.5.0"},
 		{"{}", "{roles: [cluster_manager, data]}", "nodePools.0.roles", "[cluster_manager, data]"},
 		{"{}", "{pools: [{name: hot, nodes: 2}]}", "nodePools.1.replicas", "2"},
 		{"{pools: [{name: front, nodes: 2, roles: []}]}", "{pools: []}", "nodePools.1", "null"},

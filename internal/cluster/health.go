@@ -22,7 +22,7 @@ func (c *composer) assessHealth() {
 	ref := c.clusterRef()
 	switch {
 	case c.past.cluster == nil:
-		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is being created.%s", ref, c.egressHint())
+		c.awaitFirstNode()
 		return
 	case c.past.cluster.Terminating() || c.XR.Terminating():
 		c.findings = slices.Insert(c.findings, 0, compose.Finding{
@@ -32,20 +32,26 @@ func (c *composer) assessHealth() {
 		return
 	}
 	c.assessComponents()
-	if !c.past.serving() || c.past.upgrading() {
-		c.diagnose()
-	}
+	c.diagnose()
 	// An index that is being restored can be red, and that is no failure.
 	restoreRuns := c.restoring() && c.Observed[keyRestore] != nil
-	if c.past.running.Status.Health == healthRed && !restoreRuns {
+	if c.past.running.Status.Health == healthRed && !restoreRuns && !c.nodesExplainRed() {
 		c.findings.Fail(v1alpha1.ReasonHealthRed, "%s is red: a primary shard is unassigned. Ask GET %s/_cluster/allocation/explain why.", ref, c.endpoint())
 	}
-	if c.past.running.Status.Health == healthYellow && c.restarting() {
-		c.warn("An edit may be waiting: the operator restarts nodes only while health is green. If it stays yellow, lower the indices' replicas.")
+	if c.past.nodes.whole {
+		c.assessUpload()
 	}
 	c.assessProgress()
 	c.assessRestore()
+	c.assessAccounts()
 	c.assessDashboards()
+}
+
+// nodesExplainRed reports whether a node is down, or was when the operator last
+// looked. An index with no replicas is red through every restart.
+func (c *composer) nodesExplainRed() bool {
+	return !c.past.nodes.whole || c.past.running.Status.AvailableNodes != c.past.nodes.ready ||
+		c.previous.Reason != v1alpha1.ReasonHealthRed && (c.restarting() || c.past.upgrading())
 }
 
 func (c *composer) assessComponents() {
@@ -63,32 +69,45 @@ func (c *composer) assessComponents() {
 }
 
 func (c *composer) assessProgress() {
-	ref, status, wanted := c.clusterRef(), c.past.running.Status, totalNodes(c.pools)
-	count := fmt.Sprintf("%d of %d nodes", status.AvailableNodes, wanted)
+	ref, status, nodes, wanted := c.clusterRef(), c.past.running.Status, c.past.nodes, totalNodes(c.pools)
+	count := fmt.Sprintf("%d of %d nodes", nodes.ready, wanted)
 	look := fmt.Sprintf("If this lasts, run `kubectl -n %s get pods -l %s=%s`.", c.namespace, upstream.ClusterLabel, c.name)
 	switch {
-	case status.Phase == "" && status.Health == "":
+	case status.Phase == "" && status.Health == "" && c.installation == nil:
 		c.findings.Wait(v1alpha1.ReasonWaitingForOperator, "The operator has not seen %s yet. If this lasts, check that it runs and watches this namespace.", ref)
-	case status.Health == "":
-		c.findings.Wait(v1alpha1.ReasonNodesStarting, "The operator has not created the nodes of %s yet. If this lasts, read its log: it stops at a Secret that it cannot read.%s", ref, c.egressHint())
+	case !c.past.answering() && nodes.ready == 0:
+		c.awaitFirstNode()
 	case !c.past.answering():
 		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s does not answer yet, with %s. %s%s", ref, count, look, c.egressHint())
 	case c.past.upgrading() || c.versionChanges():
 		c.findings.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time%s. %s", ref, compose.Quote(status.Version), c.spec.Version, c.upgraderNote(), look)
 	case c.shrinking():
 		c.findings.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while all are up and health is green; it is %s. If it stays yellow, lower the indices' replicas.",
-			ref, max(c.past.runningReplicas(), status.AvailableNodes), wanted, status.Health)
-	case status.AvailableNodes != wanted && c.restarting():
-		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is restarting its nodes one at a time, and has %s. %s", ref, count, look)
-	case status.AvailableNodes != wanted || c.past.runningReplicas() != wanted:
+			ref, max(c.past.runningReplicas(), nodes.ready), wanted, status.Health)
+	case c.past.runningReplicas() != wanted || !nodes.whole && (c.past.scaling() || c.previous.Reason == v1alpha1.ReasonScaling):
 		c.findings.Wait(v1alpha1.ReasonScaling, "%s has %s. %s", ref, count, look)
+	case c.editWaits(c.operated) && c.Live() || !nodes.current && (nodes.whole || c.restarting()):
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is restarting its nodes one at a time, each when health is green. If it stays yellow, lower the indices' replicas; if red, ask GET /_cluster/allocation/explain why. %s", ref, look)
+	case !nodes.whole || !nodes.current:
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s has %s. %s", ref, count, look)
+	case status.Health == healthRed && c.nodesExplainRed():
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s has its nodes back, and is red until their shards are. If this lasts, ask GET %s/_cluster/allocation/explain why.", ref, c.endpoint())
+	case c.bootstrapLingers():
+		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s has formed, and its bootstrap node is leaving. %s", ref, look)
 	}
 }
 
+// awaitFirstNode has one message for several stages that pass in seconds. Each
+// new one costs three writes, which count against Crossplane's circuit breaker.
+func (c *composer) awaitFirstNode() {
+	c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s has no ready node yet. If this lasts, run `kubectl -n %s get pods -l %s=%s`. If there are none, check that the operator runs, and read its log.%s",
+		c.clusterRef(), c.namespace, upstream.ClusterLabel, c.name, c.egressHint())
+}
+
 func (c *composer) shrinking() bool {
-	return c.past.running.Status.AvailableNodes > totalNodes(c.pools) || slices.ContainsFunc(c.pools, func(p pool) bool {
+	return c.past.nodes.ready > totalNodes(c.pools) || slices.ContainsFunc(c.pools, func(p pool) bool {
 		before, _ := c.past.shape.pool(p.Name)
-		return before.Replicas > p.Nodes
+		return before.Replicas > p.Nodes || c.past.nodes.sets[string(p.Name)].Status.Replicas > p.Nodes
 	})
 }
 
@@ -114,21 +133,7 @@ func (c *composer) egressHint() string {
 	return ""
 }
 
-func (c *composer) assessDashboards() {
-	if !c.hasDashboards() || !c.past.serving() {
-		return
-	}
-	type deployment struct {
-		Status struct {
-			Available int32 `json:"availableReplicas"`
-		} `json:"status"`
-	}
-	if o := c.Get(c.ref(upstream.DeploymentKind, "dashboards")); o != nil && compose.As[deployment](o).Status.Available == 0 {
-		c.warn("%s has no available pod. If this lasts, describe its pods.", o.Ref())
-	}
-}
-
 func (c *composer) serving() string {
 	status := c.past.running.Status
-	return fmt.Sprintf("OpenSearch %s is %s, with %d nodes.", status.Version, cmp.Or(status.Health, healthUnknown), status.AvailableNodes)
+	return fmt.Sprintf("OpenSearch %s is %s, with %d nodes.", status.Version, cmp.Or(status.Health, healthUnknown), c.past.nodes.ready)
 }

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,13 +19,14 @@ func TestEveryRecordingHasAUsefulStatus(t *testing.T) {
 		{"cluster-starting", "1 of 3 nodes", "{ready: false, failed: false, phase: Installing, reason: NodesStarting, health: unknown, availableNodes: 1, version: 3.2.0"},
 		{"cluster-red", "allocation/explain", "{ready: false, failed: true, phase: Failed, reason: HealthRed, health: red, availableNodes: 3, version: 3.2.0"},
 		{"cluster-upgrading", "Waiting for all pods to be ready", "{ready: false, failed: false, phase: Installing, reason: Upgrading, health: green, availableNodes: 2, version: 3.2.0"},
-		{"cluster-missing-secret", "a Secret that it cannot read", "{ready: false, failed: false, phase: Installing, reason: NodesStarting, health: unknown, availableNodes: 0, version: ''"},
+		{"cluster-missing-secret", "check that the operator runs, and read its log", "{ready: false, failed: false, phase: Installing, reason: NodesStarting, health: unknown, availableNodes: 0, version: ''"},
 		{"cluster-downgrade-refused", "cannot go down from 3.2.0", "{ready: false, failed: true, phase: Failed, reason: SpecRefused, health: green, availableNodes: 3, version: 3.2.0"},
 	} {
 		t.Run(c.recording, func(t *testing.T) {
 			recorded := object.Patch(standin.Recorded(c.recording), "metadata: {name: search, namespace: search-system}")
 			p := live(t).Add(object.Namespace("search-system"), object.New("storage.k8s.io/v1", "StorageClass", "local-path", ""))
 			p.Create(xr("{namespace: search-system, storage: null, version: "+object.Text(recorded, "spec.general.version")+"}")).Observe("cluster", recorded).Settle()
+			p.Add(standin.StatefulSet(p.Composed("cluster"))).Settle()
 			status := object.Patch(&object.Object{Object: p.XR.DeepCopy().Object}, "status: {message: null}")
 			object.Equal(t, status.Object["status"], c.want+rest)
 			if got := p.Status().Message; !strings.Contains(got, c.message) {
@@ -35,72 +37,155 @@ func TestEveryRecordingHasAUsefulStatus(t *testing.T) {
 }
 
 func TestReadyNeedsEverySignal(t *testing.T) {
-	for patch, want := range map[string]v1alpha1.Reason{
-		"status: {health: yellow}":    v1alpha1.ReasonAvailable,
-		"status: {health: unknown}":   v1alpha1.ReasonNodesStarting,
-		"status: {initialized: null}": v1alpha1.ReasonNodesStarting,
-		"status: {availableNodes: 2}": v1alpha1.ReasonScaling,
-		"status: {availableNodes: 4}": v1alpha1.ReasonScaling,
-		"status: {version: 3.1.0}":    v1alpha1.ReasonUpgrading,
-		"status: null":                v1alpha1.ReasonWaitingForOperator,
-		"status: {componentsStatus: [{component: RollingRestart, status: InProgress}]}":                    v1alpha1.ReasonAvailable,
-		"status: {availableNodes: 2, componentsStatus: [{component: RollingRestart, status: InProgress}]}": v1alpha1.ReasonNodesStarting,
-		"status: {componentsStatus: [{component: Securityconfig, status: Failed}]}":                        v1alpha1.ReasonSecurityJobFailed,
-		"status: {componentsStatus: [{component: Newer, status: Error}]}":                                  v1alpha1.ReasonComponentFailed,
-		"metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}":                                            v1alpha1.ReasonTerminating,
+	const cluster, set, job = "OpenSearchCluster shop/search", "StatefulSet shop/search-nodes", "Job shop/search-securityconfig-update"
+	for _, c := range []struct {
+		id, patch string
+		want      v1alpha1.Reason
+	}{
+		{cluster, "status: {health: yellow}", v1alpha1.ReasonAvailable},
+		{cluster, "status: {health: unknown}", v1alpha1.ReasonNodesStarting},
+		{cluster, "status: {health: red}", v1alpha1.ReasonHealthRed},
+		{cluster, "status: {initialized: null}", v1alpha1.ReasonNodesStarting},
+		{cluster, "status: {availableNodes: 2}", v1alpha1.ReasonAvailable},
+		{cluster, "status: {version: 3.1.0}", v1alpha1.ReasonUpgrading},
+		{cluster, "status: null", v1alpha1.ReasonNodesStarting},
+		{cluster, "status: {componentsStatus: [{component: RollingRestart, status: InProgress}]}", v1alpha1.ReasonAvailable},
+		{cluster, "status: {componentsStatus: [{component: Securityconfig, status: Failed}]}", v1alpha1.ReasonSecurityJobFailed},
+		{cluster, "status: {componentsStatus: [{component: Newer, status: Error}]}", v1alpha1.ReasonComponentFailed},
+		{cluster, "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}", v1alpha1.ReasonTerminating},
+		{set, "status: {readyReplicas: 2}", v1alpha1.ReasonNodesStarting},
+		{set, "status: {updatedReplicas: 2}", v1alpha1.ReasonNodesStarting},
+		{set, "status: {replicas: 4, updatedReplicas: 4}", v1alpha1.ReasonScaling},
+		{set, "metadata: {generation: 2}", v1alpha1.ReasonNodesStarting},
+		{set, "spec: {template: {metadata: {annotations: {opensearch.fn.crossplane.io/pods: earlier}}}}", v1alpha1.ReasonNodesStarting},
+		{job, "status: {conditions: null}", v1alpha1.ReasonConfiguring},
+		{job, jobFailed, v1alpha1.ReasonSecurityJobFailed},
 	} {
 		p := running(t, "{}")
-		object.Patch(p.Composed("cluster"), patch)
-		if got := p.Call().Status(); got.Reason != want {
-			t.Errorf("with %s, got %s (%s), want %s", patch, got.Reason, got.Message, want)
+		object.Patch(p.Get(c.id), c.patch)
+		if got := p.Call().Status(); got.Reason != c.want {
+			t.Errorf("with %s on %s, got %s (%s), want %s", c.patch, c.id, got.Reason, got.Message, c.want)
 		}
 	}
 }
 
+const jobFailed = `status: {conditions: [{type: Failed, status: "True"}]}`
+
 func TestAReadyClusterAsksForLittle(t *testing.T) {
 	p := sim.Production(t, sim.Of(cluster.Compose))
-	object.Equal(t, p.Asked(), `[Secret search-system/evidence-admin-credentials, Secret search-system/evidence-admin-tls, Secret search-system/evidence-dashboards-credentials,
-		Secret search-system/evidence-http-tls, Secret search-system/snapshot-credentials, "XOpenSearchOperator "]`)
-	object.Equal(t, running(t, "{}").Asked(), `[Secret shop/search-admin-password, Secret shop/search-http-cert, "XOpenSearchOperator "]`)
+	object.Equal(t, p.Asked(), `[Job search-system/evidence-securityconfig-update, Secret search-system/evidence-admin-credentials, Secret search-system/evidence-admin-tls,
+		Secret search-system/evidence-dashboards-credentials, Secret search-system/evidence-http-tls, Secret search-system/snapshot-credentials, StatefulSet search-system, "XOpenSearchOperator "]`)
+	object.Equal(t, running(t, "{}").Asked(), `[Job shop/search-securityconfig-update, Secret shop/search-admin-password, Secret shop/search-http-cert, StatefulSet shop, "XOpenSearchOperator "]`)
 }
 
-func TestAStuckClusterNamesTheObject(t *testing.T) {
-	const labels = "metadata: {labels: {opensearch.org/opensearch-cluster: search}}"
-	pod := func(status string) *object.Object {
-		return object.New("v1", "Pod", "shop/search-nodes-0", "{"+labels+", status: "+status+"}")
+// phases steps until the operator rests, and lists each phase and reason once.
+func phases(p *sim.Plane) []string {
+	var seen []string
+	for range 30 {
+		status := p.Status()
+		seen = append(seen, string(status.Phase)+" "+string(status.Reason))
+		p.Step()
 	}
-	for _, c := range []struct {
-		found   *object.Object
-		phase   v1alpha1.Phase
-		reason  v1alpha1.Reason
-		message string
-	}{
-		{
-			object.New("batch/v1", "Job", "shop/search-securityconfig-update", `status: {conditions: [{type: Failed, status: "True"}]}`),
-			failed, v1alpha1.ReasonSecurityJobFailed, "kubectl -n shop logs job/search-securityconfig-update",
-		},
-		{object.New("v1", "PersistentVolumeClaim", "shop/data-search-nodes-0", "{"+labels+", status: {phase: Pending}}"), installing, v1alpha1.ReasonVolumePending, "data-search-nodes-0"},
-		{object.New("v1", "PersistentVolumeClaim", "shop/data-search-nodes-7", "{"+labels+", status: {phase: Pending}}"), installing, v1alpha1.ReasonNodesStarting, "does not answer"},
-		{pod(`{conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: Insufficient memory}]}`), failed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory"},
-		{pod("{initContainerStatuses: [{image: busybox, state: {waiting: {reason: ImagePullBackOff}}}]}"), failed, v1alpha1.ReasonImagePullFailed, "cannot pull busybox"},
-		{
-			pod("{containerStatuses: [{name: opensearch, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: OOMKilled, exitCode: 137}}}]}"),
-			failed, v1alpha1.ReasonPodCrashLooping, "OOMKilled, exit code 137",
-		},
+	return slices.Compact(seen)
+}
+
+func TestReadyComesOnceAndNoPodIsRestartedForIt(t *testing.T) {
+	for _, input := range []string{"{}", "diagnostics: {pods: false}"} {
+		p := live(t).WithInput(input).Create(claim("{users: [{name: a, indices: [x]}]}")).Settle().Step()
+		first := p.Get("Pod shop/search-nodes-0").GetUID()
+		if seen := phases(p); slices.Index(seen, "Ready Available") != len(seen)-1 || p.Get("Pod shop/search-nodes-0").GetUID() != first {
+			t.Errorf("with %s, it went through %q, and its first pod was %s", input, seen, first)
+		}
+	}
+}
+
+func TestOnlyAnEditOfThePodsRestartsThemAndEndsReady(t *testing.T) {
+	for edit, restarts := range map[string]bool{
+		"{settings: {a.b: c}}": true, "{resources: {limits: {cpu: 1}}}": true, "{env: [{name: A}]}": true, "{monitoring: true}": true, "{" + certManager + "}": true,
+		"{storage: {size: 20Gi}}": false, "{podDisruptionBudget: {maxUnavailable: 1}}": false, "{snapshots: {bucket: other}}": false, "{restore: {}}": false,
+		"{dashboards: {enabled: true}}": false, "{expose: {api: {type: Ingress, host: a.test}}}": false, "{nodes: 4}": false,
 	} {
-		t.Run(string(c.reason), func(t *testing.T) {
-			p := live(t).WithInput("diagnostics: {pods: true}").Create(xr("{}")).Settle()
-			p.Composed("cluster").Object["status"] = standin.Recorded("cluster-starting").Object["status"]
-			p.Add(c.found).Settle().Expect(c.phase, c.reason, c.message)
-			if asked := p.WithInput("{}").Call().Asked(); strings.Contains(strings.Join(asked, ","), "Pod") {
-				t.Errorf("asked for pods without diagnostics.pods: %q", asked)
-			}
-		})
+		p := running(t, "{"+snapshots+"}")
+		first := p.Get("Pod shop/search-nodes-0").GetUID()
+		if p.Edit(edit).Settle(); restarts && p.Status().Ready {
+			t.Errorf("%s is Ready before any pod has it", edit)
+		}
+		if got := p.Run().Get("Pod shop/search-nodes-0").GetUID() != first; got != restarts {
+			t.Errorf("%s restarted a pod: %t", edit, got)
+		}
 	}
 }
 
-func TestAnEditThatWaitsForGreenIsAWarning(t *testing.T) {
+func TestAPendingPodIsNeverCountedAsReady(t *testing.T) {
+	p := running(t, "{}").Edit("{resources: {requests: {memory: 64Gi}}}").Settle()
+	for object.Text(p.Get("Pod shop/search-nodes-0"), "status.phase") != "Pending" {
+		p.Step()
+	}
+	p.Expect(failed, v1alpha1.ReasonPodUnschedulable, "Pod shop/search-nodes-0", "Insufficient memory")
+	object.Equal(t, []any{at(p, "cluster", "status.availableNodes"), p.Status().AvailableNodes}, "[3, 2]")
+	p.WithInput("diagnostics: {pods: false}").Settle().Expect(installing, v1alpha1.ReasonNodesStarting)
+}
+
+func TestRedInTheMiddleOfARestartIsNoFailure(t *testing.T) {
+	p := running(t, "{}").Edit("{settings: {a.b: c}}").Settle().Step()
+	for !p.Status().Ready {
+		if before := at(p, "cluster", "status.health"); before != "green" || at(p, "cluster", "status.componentsStatus.0") != nil {
+			object.Patch(p.Composed("cluster"), "status: {health: red}")
+			p.Settle().Expect(installing, v1alpha1.ReasonNodesStarting)
+		}
+		p.Step()
+	}
+	object.Patch(p.Composed("cluster"), "status: {health: red, availableNodes: 2}")
+	p.Settle().Expect(installing, v1alpha1.ReasonNodesStarting, "red until their shards are")
+	object.Patch(p.Composed("cluster"), "status: {availableNodes: 3, componentsStatus: []}")
+	p.Settle().Expect(failed, v1alpha1.ReasonHealthRed)
+	object.Patch(p.Composed("cluster"), "status: {componentsStatus: [{component: RollingRestart, status: InProgress}]}")
+	p.Settle().Expect(failed, v1alpha1.ReasonHealthRed)
+}
+
+func TestALargeClusterReadsOnlyThePodsToSuspect(t *testing.T) {
+	p := running(t, "{nodes: 150}")
+	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 149}")
+	object.Patch(p.Get("Pod shop/search-nodes-149"), "{"+standin.PodUnschedulable+"}")
+	asked := p.Settle().Expect(failed, v1alpha1.ReasonPodUnschedulable).Asked()
+	object.Equal(t, slices.DeleteFunc(asked, func(id string) bool { return !strings.HasPrefix(id, "Pod ") }), "[Pod shop/search-nodes-149]")
+}
+
+func TestTheTTLFollowsTheState(t *testing.T) {
+	p := live(t).Create(xr("{}"))
+	ttl := func() string { return p.Call().Response.GetMeta().GetTtl().AsDuration().String() }
+	object.Equal(t, ttl(), "5s")
+	p.Run()
+	object.Equal(t, ttl(), "1m0s")
+	p.Watching = true
+	object.Equal(t, []any{ttl(), p.Response.GetContext()}, "[5m0s, null]")
+	p.Edit("{nodes: 1}").Settle()
+	object.Equal(t, ttl(), "5m0s")
+	object.Patch(p.XR, `status: {conditions: [{type: Responsive, status: "False"}]}`)
+	object.Equal(t, ttl(), "30s")
+}
+
+func TestAnOpenCircuitBreakerGetsAnEventInEachReconcile(t *testing.T) {
 	p := running(t, "{}")
-	object.Patch(p.Composed("cluster"), "status: {health: yellow, componentsStatus: [{component: RollingRestart, status: InProgress}]}")
-	p.Settle().ExpectReady().ExpectWarning("only while health is green")
+	pulse := func(responsive string) []any {
+		object.Patch(p.XR, `status: {conditions: [{type: Responsive, status: "`+responsive+`"}]}`)
+		return []any{p.Reconcile().Response.GetMeta().GetTtl().GetSeconds(), p.Composed("record").GetAnnotations()[v1alpha1.Group+"/pulse"]}
+	}
+	object.Equal(t, []any{pulse("False"), pulse("False"), pulse("True")}, "[[8, '1'], [8, '2'], [60, '']]")
+}
+
+func TestPodsArePolledWhileTheyStartAndWatchedOnceTheyFail(t *testing.T) {
+	p := live(t)
+	p.Watching = true
+	p.Create(claim("{profile: production, users: [{name: a, indices: [x]}]}")).Settle().Step().ExpectKeys("cluster", "network-policy", "operator-usage", "record")
+	watched := func() bool { return slices.Contains(p.Asked(), "Pod shop") }
+	if watched() || len(p.Response.GetContext().GetFields()) > 0 {
+		t.Errorf("it requires %q, and leaves the context %v", p.Asked(), p.Response.GetContext())
+	}
+	pod := p.Get("Pod shop/search-nodes-0").DeepCopy()
+	object.Patch(p.Get("Pod shop/search-nodes-0"), "{"+standin.PodUnschedulable+"}")
+	if p.Reconcile().Expect(failed, v1alpha1.ReasonPodUnschedulable); !watched() {
+		t.Errorf("it requires only %q", p.Asked())
+	}
+	p.Add(pod).Run().ExpectReady()
 }

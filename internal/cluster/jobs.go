@@ -55,9 +55,13 @@ func (c *composer) job(user, script string, values ...corev1.EnvVar) batchv1.Job
 	for _, name := range c.spec.Image.PullSecrets {
 		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: string(name)})
 	}
-	labels := map[string]string{"app.kubernetes.io/name": "opensearch-" + user, "app.kubernetes.io/instance": c.name}
-	return batchv1.JobSpec{BackoffLimit: new(int32(jobRetries)), Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: pod}}
+	meta := metav1.ObjectMeta{Labels: noSidecar(), Annotations: map[string]string{"linkerd.io/inject": "disabled"}}
+	meta.Labels["app.kubernetes.io/name"], meta.Labels["app.kubernetes.io/instance"] = "opensearch-"+user, c.name
+	return batchv1.JobSpec{BackoffLimit: new(int32(jobRetries)), Template: corev1.PodTemplateSpec{ObjectMeta: meta, Spec: pod}}
 }
+
+// noSidecar labels a Job's pod. With a mesh's proxy beside it, it would never finish.
+func noSidecar() map[string]string { return map[string]string{"sidecar.istio.io/inject": "false"} }
 
 // certifiedName is the name that a Job verifies. A supplied certificate may
 // have only public names.

@@ -46,7 +46,7 @@ func (c *composer) nodePolicy() networkingv1.NetworkPolicySpec {
 		PodSelector: metav1.LabelSelector{MatchLabels: c.nodeLabels()},
 		PolicyTypes: bothWays,
 		Ingress:     []ingressRule{{From: nodes, Ports: tcp(upstream.TransportPort)}, {From: callers, Ports: tcp(upstream.HTTPPort)}},
-		Egress:      slices.Concat([]egressRule{{To: nodes, Ports: tcp(upstream.HTTPPort, upstream.TransportPort)}, c.dnsRule()}, c.outsideRules()),
+		Egress:      slices.Concat([]egressRule{{To: nodes, Ports: tcp(upstream.HTTPPort, upstream.TransportPort)}}, c.dnsRules(), c.outsideRules()),
 	}
 }
 
@@ -55,7 +55,7 @@ func (m *model) dashboardsPolicy() networkingv1.NetworkPolicySpec {
 		PodSelector: metav1.LabelSelector{MatchLabels: m.dashboardsLabels()},
 		PolicyTypes: bothWays,
 		Ingress:     []ingressRule{{From: m.callers(dashboardsDoor(m.spec)), Ports: tcp(upstream.DashboardsPort)}},
-		Egress:      []egressRule{{To: []peer{pods(m.nodeLabels())}, Ports: tcp(upstream.HTTPPort)}, m.dnsRule()},
+		Egress:      append([]egressRule{{To: []peer{pods(m.nodeLabels())}, Ports: tcp(upstream.HTTPPort)}}, m.dnsRules()...),
 	}
 }
 
@@ -92,13 +92,18 @@ func (c *composer) operatorNamespaces() []string {
 	return slices.Compact(names)
 }
 
-func (m *model) dnsRule() egressRule {
-	numbers := []int32{53}
+// dnsRules name no server for port 53. A node-local cache runs on the host,
+// which no selector matches, under an address that differs by distribution.
+func (m *model) dnsRules() []egressRule {
+	both := func(number int32) []networkingv1.NetworkPolicyPort {
+		return append(ports(corev1.ProtocolUDP, []int32{number}), tcp(number)...)
+	}
+	rules := []egressRule{{Ports: both(53)}}
 	// A policy sees the pod's port, and OpenShift's DNS pods listen on 5353.
 	if m.env.DNSNamespace == "openshift-dns" {
-		numbers = append(numbers, 5353)
+		rules = append(rules, egressRule{To: []peer{namespaceNamed(string(m.env.DNSNamespace))}, Ports: both(5353)})
 	}
-	return egressRule{To: []peer{namespaceNamed(string(m.env.DNSNamespace))}, Ports: append(ports(corev1.ProtocolUDP, numbers), tcp(numbers...)...)}
+	return rules
 }
 
 func pods(labels map[string]string) peer {

@@ -82,6 +82,7 @@ func TestThePolicyPassesTheNeededFlowsAndNoOthers(t *testing.T) {
 		tcp(node, node, 9300), tcp(job, node, 9200), tcp(in("opensearch-operator-system"), node, 9200), tcp(in("shop"), node, 9200),
 		tcp(node, in("kube-system"), 53),
 		{node, in("kube-system"), 53, true},
+		{node, host("169.254.20.10"), 53, true},
 	}
 	never := []flow{
 		tcp(job, node, 9300), tcp(lookalike, node, 9300), tcp(lookalike, node, 9200), tcp(in("opensearch-operator-system"), node, 9300), tcp(in("shop"), node, 9600),
@@ -149,5 +150,5 @@ func TestDashboardsThatAreTurnedOffStop(t *testing.T) {
 	p := running(t, "{profile: production, dashboards: {enabled: true}}").Add(object.New("apps/v1", "Deployment", "shop/search-dashboards", ""))
 	p.Edit("{dashboards: null}").Run().ExpectReady()
 	object.Equal(t, []any{at(p, "cluster", "spec.dashboards"), p.Composed("dashboards-network-policy") != nil, p.Status().DashboardsEndpoint},
-		"[{enable: true, replicas: 0, version: 3.2.0}, true, '']")
+		"[{enable: true, replicas: 0, version: 3.5.0}, true, '']")
 }

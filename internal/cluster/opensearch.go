@@ -16,8 +16,6 @@ import (
 const (
 	// The operator never renews a certificate unless it is given this.
 	renewalDays = 30
-	// That is 15 minutes. The operator allows five, plugin downloads included.
-	startupProbeFailures = 30
 	// The operator's default is the floating busybox:latest.
 	helperImage = "library/busybox:1.37.0"
 )
@@ -36,16 +34,7 @@ func (c *composer) namespaceItem() []compose.Item {
 }
 
 func (c *composer) clusterItem() compose.Item {
-	spec := c.clusterSpec()
-	if c.passwordFromRecord() {
-		spec.Security.Config.AdminCredentialsSecret.Name = c.child(suffixRecord)
-	}
-	if c.hasDashboards() {
-		spec.Dashboards.Annotations = c.dashboardsRestartAnnotation()
-	}
-	if c.dashboardsLinger() {
-		spec.Dashboards.Enable, spec.Dashboards.Replicas, spec.Dashboards.Version = true, new(int32(0)), spec.General.Version
-	}
+	spec := c.operated
 	if c.past.adopting {
 		c.guardSettingsKept(spec)
 	}
@@ -55,6 +44,10 @@ func (c *composer) clusterItem() compose.Item {
 	}
 	item := c.bareClusterItem()
 	item.Spec, item.Annotations = spec, map[string]string{appliedAnnotation: note}
+	// The operator does not watch its Job, but any change to the cluster wakes it.
+	if upload := c.past.upload(); upload != "" {
+		item.Annotations[uploadAnnotation] = upload
+	}
 	return item
 }
 
@@ -65,20 +58,23 @@ func (c *composer) bareClusterItem() compose.Item {
 	}
 }
 
-func (m *model) clusterSpec() upstream.ClusterSpec {
-	first := m.pools[0]
+func (c *composer) clusterSpec() upstream.ClusterSpec {
 	spec := upstream.ClusterSpec{
-		General: m.general(),
+		General: c.general(),
 		// The operator stores an omitted value as false, and then drains nothing.
 		ConfMgmt:   upstream.ConfMgmt{SmartScaler: true},
-		Bootstrap:  upstream.Bootstrap{Scheduling: scheduling(first.Placement), Resources: m.bootstrapResources(), Env: m.spec.Env},
-		InitHelper: upstream.InitHelper{Image: path.Join(m.registry(), helperImage), Resources: m.helperResources()},
-		Dashboards: m.dashboards(),
-		Security:   m.security(),
+		Bootstrap:  c.bootstrap(),
+		InitHelper: upstream.InitHelper{Image: path.Join(c.registry(), helperImage), Resources: c.helperResources()},
+		Dashboards: c.pacedDashboards(),
+		Security:   c.security(),
 	}
-	for i, p := range m.pools {
-		spec.NodePools = append(spec.NodePools, m.nodePool(p, i == 0))
+	if c.passwordFromRecord() {
+		spec.Security.Config.AdminCredentialsSecret.Name = c.child(suffixRecord)
 	}
+	for i, p := range c.pools {
+		spec.NodePools = append(spec.NodePools, c.nodePool(p, i == 0))
+	}
+	c.annotatePools(&spec)
 	return spec
 }
 
@@ -131,7 +127,7 @@ func (m *model) security() upstream.Security {
 	http := &upstream.HTTPTLS{Generate: true, RotateDays: renewalDays, EnableHotReload: true}
 	config := upstream.SecurityConfig{
 		AdminCredentialsSecret: upstream.Named{Name: string(m.spec.AdminCredentialsSecret.Name)},
-		UpdateJob:              upstream.UpdateJob{Resources: m.helperResources(), PriorityClassName: string(m.spec.Placement.PriorityClassName)},
+		UpdateJob:              upstream.UpdateJob{Resources: m.helperResources(), PriorityClassName: string(m.spec.Placement.PriorityClassName), Labels: noSidecar()},
 	}
 	if m.spec.TLS.Source == v1alpha1.TLSGenerated {
 		if api := m.spec.Expose.API; api.Type != "" {
@@ -160,7 +156,7 @@ func (m *model) nodePool(p pool, first bool) upstream.NodePool {
 		Env:              m.spec.Env,
 		AdditionalConfig: m.poolConfig(p),
 		PDB:              m.budget(first),
-		Probes:           upstream.Probes{Startup: upstream.Probe{FailureThreshold: startupProbeFailures}},
+		Probes:           probes(),
 	}
 	if isTrue(p.Placement.SpreadAcrossZones) {
 		pool.TopologySpread = []corev1.TopologySpreadConstraint{{

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -38,6 +37,9 @@ func (c *composer) pace() {
 		}
 	}
 	c.keepEmptiedPools()
+	if c.installation.Alpha() && c.past.formed() && c.shrinking() {
+		c.warn("Operator chart %s can remove a node before its shards have moved, which loses those that have no replica. Chart %s waits for them.", c.installation.Status.Version, upstream.StableChart)
+	}
 }
 
 func (c *composer) grows(p pool) bool {
@@ -64,7 +66,7 @@ func (c *composer) keepEmptiedPools() {
 	}
 	for _, before := range c.past.shape.Pools {
 		removed := !slices.ContainsFunc(c.pools, func(p pool) bool { return p.Name == before.Name })
-		if removed && before.Replicas == 0 && c.Get(c.ref(upstream.StatefulSetKind, string(before.Name))) != nil {
+		if removed && before.Replicas == 0 && c.past.nodes.sets[string(before.Name)].Object != nil {
 			emptied := v1alpha1.Pool{Name: before.Name, Roles: before.Roles, Storage: before.Storage, Resources: c.spec.Resources}
 			c.pools = append(c.pools, pool{Pool: emptied, size: before.Storage.Size})
 		}
@@ -86,13 +88,8 @@ func (c *composer) scalerWaits(pool v1alpha1.DNSLabel) bool {
 // finish is to scale the StatefulSet, and we then match it.
 func (c *composer) followStatefulSet(p *pool, current int32) int32 {
 	ref := c.ref(upstream.StatefulSetKind, string(p.Name))
-	actual := compose.As[struct {
-		Spec struct {
-			Replicas *int32 `json:"replicas"`
-		} `json:"spec"`
-	}](c.Get(ref)).Spec.Replicas
-	if actual != nil && *actual >= p.Nodes && *actual < current {
-		return *actual
+	if set := c.past.nodes.sets[string(p.Name)]; set.Object != nil && set.Spec.Replicas >= p.Nodes && set.Spec.Replicas < current {
+		return set.Spec.Replicas
 	}
 	c.findings.Wait(v1alpha1.ReasonScaling, "The operator waits for all %d pods of %s, and takes no new count until they are ready. If the new pods can never start, run `kubectl -n %s scale statefulset %s` with --replicas set to the number that are ready.",
 		current, ref, c.namespace, ref.Name)

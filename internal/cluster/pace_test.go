@@ -1,23 +1,32 @@
 package cluster_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
 func TestNodesLeaveOneAtATimeAndOnlyWhileGreen(t *testing.T) {
 	p := running(t, "{nodes: 5, pools: [{name: hot, nodes: 2}]}").Edit("{nodes: 3, pools: [{name: hot, nodes: 1}]}")
-	for _, step := range []struct{ status, replicas string }{
-		{"{health: yellow}", "[5, 2]"},
-		{"{health: green}", "[4, 2]"},
-		{"{availableNodes: 6, componentsStatus: [{component: Scaler, status: Drained, description: nodes}]}", "[4, 2]"},
-		{"{componentsStatus: []}", "[3, 2]"},
-		{"{availableNodes: 5}", "[3, 1]"},
+	// The operator's own count says throughout that every step is done.
+	for _, step := range []struct {
+		status   string
+		nodes    int
+		replicas string
+	}{
+		{"{health: yellow}", 5, "[5, 2]"},
+		{"{health: green}", 5, "[4, 2]"},
+		{"{availableNodes: 6}", 5, "[4, 2]"},
+		{"{componentsStatus: [{component: Scaler, status: Drained, description: nodes}]}", 4, "[4, 2]"},
+		{"{componentsStatus: []}", 4, "[3, 2]"},
+		{"{availableNodes: 5}", 3, "[3, 1]"},
 	} {
 		object.Patch(p.Composed("cluster"), "status: "+step.status)
+		object.Patch(p.Get("StatefulSet shop/search-nodes"), fmt.Sprintf("{spec: {replicas: %d}, status: {replicas: %[1]d, readyReplicas: %[1]d, updatedReplicas: %[1]d}}", step.nodes))
 		p.Settle().Expect(installing, v1alpha1.ReasonScaling)
 		object.Equal(t, []any{at(p, "cluster", "spec.nodePools.0.replicas"), at(p, "cluster", "spec.nodePools.1.replicas")}, step.replicas)
 	}
@@ -28,7 +37,7 @@ func TestADataPoolCanBeRemovedOnceItIsDrained(t *testing.T) {
 	p := running(t, "{pools: [{name: hot, nodes: 1}]}").Edit("{pools: [{name: hot, nodes: 0}]}").Settle()
 	p.Edit("{pools: []}").ExpectRefused("spec.pools: holds data")
 	p.Edit("{pools: [{name: hot, nodes: 0}]}").Run().ExpectReady()
-	object.Equal(t, at(p.Edit("{pools: []}").Run().ExpectReady(), "cluster", "spec.nodePools.1"), "null")
+	object.Equal(t, at(p.Delete("StatefulSet shop/search-hot").Edit("{pools: []}").Settle().Run().ExpectReady(), "cluster", "spec.nodePools.1"), "null")
 }
 
 func TestReadinessCountsEveryPool(t *testing.T) {
@@ -36,7 +45,7 @@ func TestReadinessCountsEveryPool(t *testing.T) {
 }
 
 func TestAnEmptiedPoolStaysInTheOperatorsSpecWhileItHasAStatefulSet(t *testing.T) {
-	p := running(t, "{pools: [{name: hot, nodes: 1}]}").Add(object.New("apps/v1", "StatefulSet", "shop/search-hot", ""))
+	p := running(t, "{pools: [{name: hot, nodes: 1}]}")
 	p.Edit("{pools: [{name: hot, nodes: 0}]}").Run().Edit("{pools: []}").Run().ExpectReady()
 	object.Equal(t, []any{at(p, "cluster", "spec.nodePools.1.component"), at(p, "cluster", "spec.nodePools.1.replicas")}, "[hot, 0]")
 	p.Edit("{pools: [{name: hot, nodes: 2}]}").Run().Expect(v1alpha1.PhaseReady, v1alpha1.ReasonAvailable, "5 nodes")
@@ -63,4 +72,16 @@ func TestAPoolThatNeverStartedCanBeRemoved(t *testing.T) {
 	volume := standin.Volumes(p.Composed("cluster"))[3]
 	p.Add(object.Patch(volume, "status: {phase: Bound}")).Edit("{pools: []}").ExpectRefused("spec.pools: holds data")
 	p.Add(object.Patch(volume, "status: {phase: Pending}")).Settle().ExpectReady()
+}
+
+func TestAnAlphaOperatorsLimitsAreTold(t *testing.T) {
+	alpha := object.Patch(sim.Installation("opensearch-operator", "{}"), "status: {version: 3.0.2}")
+	live(t).Add(alpha).Create(xr("{nodes: 30, pools: [{name: hot, nodes: 11}]}")).ExpectRefused("spec.nodes: would stall operator chart 3.0.2")
+
+	running(t, "{version: 2.19.1}").Add(alpha).Edit("{version: 2.19.2}").ExpectRefused("spec.version: never finishes an upgrade to a 2.x")
+	running(t, "{version: 2.19.1}").Edit("{version: 2.19.2}").Run().ExpectReady()
+
+	p := running(t, "{nodes: 45}").Add(alpha).Run().ExpectReady()
+	p.Edit("{nodes: 46}").ExpectRefused("spec.nodes: would stall")
+	p.Edit("{nodes: 44}").Settle().ExpectWarning("before its shards have moved")
 }

@@ -18,6 +18,9 @@ type past struct {
 	running  upstream.Cluster
 	adopting bool
 	applied  *applied
+	nodes    workload
+	// securityJob is the operator's last upload of the logins, if it has one.
+	securityJob *compose.Object
 
 	recordSecret *compose.Object
 	record       record
@@ -79,6 +82,7 @@ func (c *composer) recallPast() {
 		p.applied = a
 	}
 	p.shape = shapeOf(p.running, p.record.Shape)
+	p.nodes, p.securityJob = c.readWorkload(), c.Get(c.securityJobRef())
 }
 
 func (c *composer) oursOrAdopted(key string, ref compose.Ref) *compose.Object {
@@ -200,17 +204,29 @@ func (p *past) runningReplicas() int32 {
 	return total
 }
 
-// serving reports whether the cluster is well as it now is, whatever is wanted.
-func (p *past) serving() bool {
-	status := p.running.Status
-	return p.answering() && status.Health != healthRed && status.AvailableNodes == p.runningReplicas()
+// pool is empty for one that the operator has not been told of.
+func (p *past) pool(name string) upstream.NodePool {
+	for _, pool := range p.running.Spec.NodePools {
+		if pool.Component == name {
+			return pool
+		}
+	}
+	return upstream.NodePool{}
 }
 
+// serving reports whether the cluster is well as it now is, whatever is wanted.
+func (p *past) serving() bool {
+	return p.answering() && p.running.Status.Health != healthRed && p.nodes.whole
+}
+
+// steady reports whether every node is up, and none is about to restart.
+func (p *past) steady() bool { return p.serving() && p.nodes.current && !p.upgrading() }
+
 // settled reports whether the last change has run to its end.
-func (p *past) settled() bool {
-	return p.serving() && !p.upgrading() && !slices.ContainsFunc(p.running.Status.Components, func(c upstream.Component) bool {
-		return c.Component == scalerComponent
-	})
+func (p *past) settled() bool { return p.steady() && !p.scaling() }
+
+func (p *past) scaling() bool {
+	return slices.ContainsFunc(p.running.Status.Components, func(c upstream.Component) bool { return c.Component == scalerComponent })
 }
 
 func (p *past) upgrading() bool {

@@ -40,8 +40,8 @@ func TestAPlatformsEditMovesNoRunningCluster(t *testing.T) {
 	p := live(t).WithInput("defaults: {nodes: 4, storage: {size: 20Gi}, plugins: [analysis-icu]}").Create(claim("{storage: null}")).Run()
 	before := p.Snapshot()
 
-	p.WithInput(`{defaults: {profile: production, version: 3.5.0, storage: {size: 5Gi, storageClassName: fixed}, pools: [{name: hot, nodes: 1}], resources: {limits: {memory: 8Gi}}},
-		fixed: {nodes: 7}, limits: {maxStorage: 10Gi, versions: [3.5.x]}}`).Run().ExpectReady()
+	p.WithInput(`{defaults: {profile: production, version: 3.6.0, storage: {size: 5Gi, storageClassName: fixed}, pools: [{name: hot, nodes: 1}], resources: {limits: {memory: 8Gi}}},
+		fixed: {nodes: 7}, limits: {maxStorage: 10Gi, versions: [3.6.x]}}`).Run().ExpectReady()
 
 	if diff := cmp.Diff(before, p.Snapshot()); diff != "" {
 		t.Errorf("-before +after:\n%s", diff)

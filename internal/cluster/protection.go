@@ -35,6 +35,14 @@ func (c *composer) protection(on bool) []compose.Item {
 	return items
 }
 
+func (c *composer) pacedProtection() []compose.Item {
+	items := c.protection(c.protected())
+	for i, item := range items {
+		items[i].Hold = c.Observed[item.Key] == nil && c.unborn()
+	}
+	return items
+}
+
 // protectionDespiteRefusal lets deletionProtection be set either way while the
 // rest of a spec is refused.
 func (c *composer) protectionDespiteRefusal() map[string]*compose.Item {

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -32,6 +31,10 @@ type record struct {
 	Restored []string `json:"restored,omitempty"`
 	// RestoreDone stays set until spec.restore is removed.
 	RestoreDone bool `json:"restoreDone,omitempty"`
+	// Uploaded identifies the security Job that put the password on the nodes.
+	Uploaded string `json:"uploaded,omitempty"`
+	// RoleSuffixes are by account, for those whose role's usual name was taken.
+	RoleSuffixes map[string]string `json:"roleSuffixes,omitempty"`
 
 	password, previousPassword []byte
 }
@@ -58,37 +61,6 @@ func (c *composer) readRecord() {
 	p.record.password, p.record.previousPassword = data[passwordKey], data[previousPasswordKey]
 }
 
-// passwordFromRecord reports whether the operator must take the admin password
-// from the record. It would generate a new one, which old volumes refuse.
-func (c *composer) passwordFromRecord() bool {
-	if c.spec.AdminCredentialsSecret.Name != "" || len(c.past.record.password) == 0 {
-		return false
-	}
-	if c.past.cluster == nil {
-		return true
-	}
-	// Once the operator has been given a Secret, it goes on being given one.
-	return c.past.running.Spec.Security.Config.AdminCredentialsSecret.Name != ""
-}
-
-// adminPassword returns the password that the operator applies, if known.
-func (c *composer) adminPassword() []byte {
-	if c.passwordFromRecord() {
-		return c.past.record.password
-	}
-	if c.spec.AdminCredentialsSecret.Name == "" && c.past.cluster == nil {
-		return nil
-	}
-	return c.secretData(c.credentialsSecret())[passwordKey]
-}
-
-func (m *model) credentialsSecret() string {
-	if name := m.spec.AdminCredentialsSecret.Name; name != "" {
-		return string(name)
-	}
-	return m.child(suffixAdminPassword)
-}
-
 func (c *composer) recordItem() compose.Item {
 	next := c.past.record
 	next.Format, next.Formed = recordFormat, c.past.formed()
@@ -99,13 +71,8 @@ func (c *composer) recordItem() compose.Item {
 	}
 	next.Restored, next.RestoreDone = c.restoreHistory()
 
-	// A changed password is recorded only once the cluster answers with it. The
-	// status may lag behind the change, so the one before it is kept too.
-	if password := c.adminPassword(); c.past.cluster != nil && len(password) > 0 && !bytes.Equal(password, next.password) {
-		if len(next.password) == 0 || c.past.answering() && !c.hold {
-			next.password, next.previousPassword = password, next.password
-		}
-	}
+	c.recordPassword(&next)
+	next.RoleSuffixes = c.roleSuffixes()
 
 	item := compose.Item{
 		Key: keyRecord, Ref: c.ref(compose.Secret, suffixRecord), Data: map[string][]byte{recordKey: []byte(toJSON(next))},

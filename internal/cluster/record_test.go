@@ -56,8 +56,9 @@ func TestAStoredRecordOpens(t *testing.T) {
 		return object.Patch(object.Secret("shop/search-record", "record.json", text, "username", "admin", "password", "old"),
 			"metadata: {annotations: {opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search}}")
 	}
-	p := live(t).Add(record(stored)).Create(claim("{storage: null}")).Run().ExpectReady()
+	p := live(t).Add(record(stored)).Create(claim("{storage: null}")).Settle()
 	object.Equal(t, object.Data(p.Composed("record")), "{username: admin, password: old, record.json: '"+stored+"'}")
+	object.Equal(t, object.Data(p.Run().ExpectReady().Composed("connection"))["password"], "old")
 
 	live(t).Add(record(`{"format":2}`)).Create(claim("{}")).ExpectRefused("spec.name: a newer function wrote")
 	live(t).Add(record("{")).Create(claim("{}")).ExpectRefused("spec.name: is damaged")

@@ -88,15 +88,6 @@ func (m *model) helperResources() upstream.Resources {
 	return m.likeNodes(sized("100m", "512Mi"))
 }
 
-// bootstrapResources are small, since that node holds no data.
-func (m *model) bootstrapResources() upstream.Resources {
-	resources := sized("250m", "2Gi")
-	if memory := m.spec.Resources.Requests.Memory; bytesOf(memory) < bytesOf(resources.Requests.Memory) {
-		resources = sized("250m", memory)
-	}
-	return m.likeNodes(resources)
-}
-
 // likeNodes adds a CPU limit where the nodes have one, as a quota may demand.
 func (m *model) likeNodes(r v1alpha1.Resources) upstream.Resources {
 	if limit := m.spec.Resources.Limits.CPU; limit != nil {

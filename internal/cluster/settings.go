@@ -1,11 +1,9 @@
 package cluster
 
 import (
-	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -13,13 +11,8 @@ import (
 
 var (
 	settingKey = regexp.MustCompile(`^[a-z][A-Za-z0-9_-]*(\.[A-Za-z0-9_-]+)+$`)
-	// bareValue is text that YAML reads as itself.
-	bareValue = regexp.MustCompile(`^-?[A-Za-z0-9_/][A-Za-z0-9_./%+,=*-]*(:[A-Za-z0-9_./%+,=*-]+)*$`)
-	secretKey = regexp.MustCompile(`[._](access_key|secret_key|session_token|password|secure_password)$`)
+	secretKey  = regexp.MustCompile(`[._](access_key|secret_key|session_token|password|secure_password)$`)
 )
-
-// yamlWords look bare, but YAML would turn them into another word or nothing.
-var yamlWords = []string{"null", "yes", "no", "on", "off", "y", "n"}
 
 const exporterSettings = "prometheus"
 
@@ -128,62 +121,4 @@ func (c *composer) validateEnv() {
 
 func countTrue(flags ...bool) int {
 	return len(slices.DeleteFunc(flags, func(flag bool) bool { return !flag }))
-}
-
-const (
-	mmapSetting = "node.store.allow_mmap"
-	// Without this, a node refuses a renewed certificate whose names changed.
-	reloadSetting = "plugins.security.ssl.http.enforce_cert_reload_dn_verification"
-)
-
-// sharedConfig is for every node, the bootstrap node included.
-func (m *model) sharedConfig() map[string]string {
-	config := map[string]string{reloadSetting: "false"}
-	if m.spec.PodSecurity != v1alpha1.Privileged {
-		config[mmapSetting] = "false"
-	}
-	for key, value := range m.spec.Settings {
-		if !under(key, exporterSettings) {
-			config[key] = yamlValue(string(value))
-		}
-	}
-	return config
-}
-
-// poolConfig also has the exporter's settings, which would crash the bootstrap
-// node: it does not get that plugin.
-func (m *model) poolConfig(p pool) map[string]string {
-	config := map[string]string{}
-	for key, value := range m.spec.Settings {
-		if under(key, exporterSettings) {
-			config[key] = yamlValue(string(value))
-		}
-	}
-	for key, value := range p.Settings {
-		config[key] = yamlValue(string(value))
-	}
-	return config
-}
-
-// yamlValue makes text safe for the operator to paste after "key: ". It quotes
-// only where it must, because later operators quote for themselves.
-func yamlValue(text string) string {
-	if list, ok := listValue(text); ok {
-		for i, item := range list {
-			list[i] = strconv.QuoteToASCII(item)
-		}
-		return "[" + strings.Join(list, ", ") + "]"
-	}
-	lower := strings.ToLower(text)
-	respelt := slices.Contains(yamlWords, lower) || text != lower && (lower == "true" || lower == "false")
-	if bareValue.MatchString(text) && !respelt {
-		return text
-	}
-	return strconv.QuoteToASCII(text)
-}
-
-// listValue reads a JSON array of strings.
-func listValue(text string) (list []string, ok bool) {
-	ok = strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil
-	return list, ok
 }

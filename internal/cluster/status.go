@@ -11,7 +11,7 @@ import (
 func (c *composer) status(result compose.Result) v1alpha1.ClusterStatus {
 	observed := c.past.running.Status
 	status := v1alpha1.ClusterStatus{
-		Summary: result.Summary, Version: observed.Version, AvailableNodes: observed.AvailableNodes, Health: cmp.Or(observed.Health, healthUnknown),
+		Summary: result.Summary, Version: observed.Version, AvailableNodes: c.past.nodes.ready, Health: cmp.Or(observed.Health, healthUnknown),
 		LastSnapshotTime: c.scheduleRuns().LastSuccessfulTime,
 	}
 	if !c.identified() {

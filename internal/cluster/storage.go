@@ -135,7 +135,7 @@ func (c *composer) checkStorageClasses() {
 	if c.past.running.Status.Initialized || c.defaultStorageClass() != "" || !c.Live() {
 		return
 	}
-	if bootstrap := c.ref(upstream.VolumeClaimKind, "bootstrap-data"); compose.As[volume](c.Get(bootstrap)).Status.Phase != "Bound" {
+	if bootstrap := c.ref(upstream.VolumeClaimKind, suffixBootstrapVolume); compose.As[volume](c.Get(bootstrap)).Status.Phase != "Bound" {
 		c.findings.Fail(v1alpha1.ReasonStorageClassMissing, "There is no default StorageClass, which %s needs whatever class the nodes use. Annotate one with storageclass.kubernetes.io/is-default-class=true.", bootstrap)
 		// Once the cluster exists, its pools could no longer be given a class.
 		c.hold = c.hold || c.past.cluster == nil && slices.ContainsFunc(c.pools, func(p pool) bool { return p.Storage.StorageClassName == "" })

@@ -39,6 +39,8 @@ type Request struct {
 type Query struct {
 	Ref
 	Labels map[string]string
+	// Polled asks that Crossplane not watch what this selects.
+	Polled bool
 }
 
 // key holds the whole selector, because Crossplane may answer a first call

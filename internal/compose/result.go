@@ -22,6 +22,11 @@ type Plan struct {
 	// Despite overrides, for some keys, the rule that a refusal changes nothing.
 	// A nil item drops its key.
 	Despite map[string]*Item
+	// Busy lists kinds that change too often to be watched while the composite is
+	// Installing. Each event brings Crossplane's circuit breaker closer to opening.
+	Busy []Kind
+	// Pulse is the key of a resource that nothing minds being written to.
+	Pulse string
 }
 
 // Resource is a desired resource: a manifest, or an object kept as it is.
@@ -44,6 +49,8 @@ type Result struct {
 	Problems Problems
 	// Pending marks an answer that Crossplane will replace with a later one.
 	Pending bool
+	// Pulsing marks an answer that helps an open circuit breaker to close.
+	Pulsing bool
 	// Fatal marks a refusal with no control plane behind it.
 	Fatal bool
 }
@@ -89,6 +96,7 @@ func (r *Request) Conclude(plan Plan) Result {
 	}
 	result.Summary = summarize(findings, plan)
 	result.Queries, result.Pending = r.queries, r.pending
+	r.spareBreaker(plan, &result)
 	return result
 }
 

@@ -26,7 +26,6 @@ const (
 
 const (
 	chartName         = "opensearch-operator"
-	defaultVersion    = "3.0.2"
 	defaultRepository = "https://opensearch-project.github.io/opensearch-k8s-operator/"
 )
 
@@ -54,7 +53,10 @@ func Compose(r *compose.Request) compose.Result {
 	c.validate()
 	c.guard()
 
-	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyRelease, keySubscription}}
+	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyRelease, keySubscription}, Pulse: keyRepository}
+	if c.usesOLM() {
+		plan.Pulse = keySubscription
+	}
 	if len(plan.Problems) == 0 {
 		plan.Items = c.build()
 	}
@@ -74,7 +76,6 @@ func (c *composer) resolve() {
 	s := c.own
 	s.Namespace = cmp.Or(s.Namespace, upstream.DefaultOperatorNamespace)
 	s.CreateNamespace = cmp.Or(s.CreateNamespace, new(true))
-	s.Version = cmp.Or(s.Version, defaultVersion)
 	s.RepositoryURL = cmp.Or(s.RepositoryURL, defaultRepository)
 	s.RepositoryName = cmp.Or(s.RepositoryName, v1alpha1.DNSLabel(c.name))
 	s.RepositoryNamespace = cmp.Or(s.RepositoryNamespace, s.Namespace)
@@ -88,6 +89,9 @@ func (c *composer) resolve() {
 	s.OLM.Channel = cmp.Or(s.OLM.Channel, "stable")
 	s.OLM.InstallPlanApproval = cmp.Or(s.OLM.InstallPlanApproval, "Automatic")
 	c.spec, c.namespace = s, string(s.Namespace)
+	if s.Version == "" && !c.usesOLM() {
+		c.spec.Version = cmp.Or(c.installedChart(), upstream.StableChart)
+	}
 }
 
 func (c *composer) usesOLM() bool { return c.spec.Installer == v1alpha1.InstallerOLM }

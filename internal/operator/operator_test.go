@@ -64,7 +64,7 @@ func TestOnlyTheCurrentGenerationCounts(t *testing.T) {
 		`status: {conditions: [{type: Ready, status: Unknown}, {type: Released, status: "False"}]}`:                                   v1alpha1.ReasonReleaseFailed,
 		`status: {conditions: [{type: Ready, status: "False", reason: SourceNotReady, message: not reconciled}]}`:                     v1alpha1.ReasonWaitingForChart,
 	} {
-		p := running(t, "{}")
+		p := running(t, "{version: 3.0.2}")
 		object.Patch(p.Composed("helm-release"), patch)
 		if got := p.Call().Status(); got.Reason != want {
 			t.Errorf("with %s, got %s (%s), want %s", patch, got.Reason, got.Message, want)
@@ -112,7 +112,7 @@ func TestNoEditUninstallsOrAbandons(t *testing.T) {
 		t.Run(edit, func(t *testing.T) {
 			p := running(t, "{podSecurity: restricted}").Add(cluster)
 			spec, before := p.XR.DeepCopy().Object["spec"], p.Snapshot()
-			object.Equal(t, p.Edit(edit).ExpectRefused(cause).Status().Version, "3.0.2")
+			object.Equal(t, p.Edit(edit).ExpectRefused(cause).Status().Version, "3.0.14")
 			p.XR.Object["spec"] = spec
 			if diff := cmp.Diff(before, p.Run().ExpectReady().Snapshot()); diff != "" {
 				t.Errorf("the undo changed something:\n%s", diff)
@@ -144,4 +144,17 @@ func TestAMissingCRDIsNamed(t *testing.T) {
 	live(t).Delete("CustomResourceDefinition helmreleases.helm.toolkit.fluxcd.io").Create(xr("{}")).Settle().Expect(failed, v1alpha1.ReasonCRDMissing, "Flux 2.7")
 	live(t).Delete("CustomResourceDefinition certificates.cert-manager.io").Create(xr("{webhook: true}")).Settle().
 		Expect(failed, v1alpha1.ReasonCRDMissing, "cert-manager").ExpectKeys("helm-repository", "namespace")
+}
+
+func TestOnlyANewInstallationGetsTheDefaultChart(t *testing.T) {
+	chart := func(p *sim.Plane) any { return object.At(p.Composed("helm-release"), "spec.chart.spec.version") }
+	p := running(t, "{}")
+	object.Equal(t, []any{chart(p), p.Status().Warnings}, "[3.0.14, null]")
+
+	p = running(t, "{version: 3.0.2}").Edit("{version: null}").Run().ExpectReady().ExpectWarning("alpha operator")
+	object.Equal(t, chart(p), "3.0.2")
+	object.Equal(t, chart(p.Edit("{version: 9.9.9}").Settle().Edit("{version: null}").Settle()), "3.0.2")
+	object.Equal(t, chart(p.Delete("HelmRelease opensearch-operator-system/opensearch-operator").Settle()), "3.0.2")
+	// As a backup restores it, with no status.
+	object.Equal(t, chart(p.Settle()), "3.0.2")
 }

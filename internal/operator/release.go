@@ -10,6 +10,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // release is the part of a HelmRelease that we read.
@@ -17,6 +18,11 @@ type release struct {
 	Spec struct {
 		Suspend bool   `json:"suspend"`
 		Values  values `json:"values"`
+		Chart   struct {
+			Spec struct {
+				Version string `json:"version"`
+			} `json:"spec"`
+		} `json:"chart"`
 	} `json:"spec"`
 	Status struct {
 		History []struct {
@@ -36,6 +42,15 @@ func (r release) deployed() string {
 		}
 	}
 	return chart
+}
+
+// installedChart is what an installation keeps when its spec names no version.
+// A restored release has no history, and a deleted one leaves only our status.
+func (c *composer) installedChart() string {
+	observed := compose.As[release](c.Existing(keyRelease, c.releaseRef()))
+	chart := cmp.Or(observed.deployed(), observed.Spec.Chart.Spec.Version, upstream.ReadInstallation(c.XR).Status.Version)
+	withoutBuild, _, _ := strings.Cut(chart, "+")
+	return withoutBuild
 }
 
 var failedReasons = []string{

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // maxNameLength leaves room for the chart's "-webhook-service".
@@ -28,6 +29,10 @@ func (c *composer) validate() {
 	}
 	if oldChart.MatchString(c.spec.Version) {
 		c.problems.Add("spec.version", "chart %s does not serve opensearch.org/v1; use 3.0.0 or later", c.spec.Version)
+	}
+	if upstream.IsAlphaChart(c.spec.Version) {
+		c.warn("Chart %s has an alpha operator. It can remove a node before its shards have moved, restart the next node while one fits no host, stall an upgrade to 2.x, and stall beyond %d nodes. Set spec.version to %s or later, which restarts each cluster's nodes once.",
+			c.spec.Version, upstream.MaxAlphaNodes, upstream.StableChart)
 	}
 	if strings.HasPrefix(c.spec.RepositoryURL, "http://") {
 		c.warn("spec.repositoryURL uses http, so the chart crosses the network unverified.")

@@ -1,5 +1,7 @@
 package upstream
 
+import "strings"
+
 // UserSpec is the spec of an OpensearchUser, whose name is the username.
 type UserSpec struct {
 	Cluster      Named     `json:"opensearchCluster"`
@@ -32,12 +34,23 @@ type RoleBindingSpec struct {
 	Users   []string `json:"users"`
 }
 
-// Access is the status of a user, a role or a binding.
+// Access is a user, a role or a binding.
 type Access struct {
-	Status struct {
-		State  string `json:"state"`
-		Reason string `json:"reason"`
-		// ManagedCluster is the UID of the only cluster that it will work with.
-		ManagedCluster string `json:"managedCluster"`
-	} `json:"status"`
+	Status AccessStatus `json:"status"`
+}
+
+// AccessStatus is the status of one.
+type AccessStatus struct {
+	State  string `json:"state"`
+	Reason string `json:"reason"`
+	// ManagedCluster is the UID of the only cluster that it will work with.
+	ManagedCluster string `json:"managedCluster"`
+	// ProvisionedRoles are those that a binding has put its users in.
+	ProvisionedRoles []string `json:"provisionedRoles"`
+}
+
+// Unchecked reports whether the operator could not look, as in an upgrade or
+// while nodes are down. It backs off, so that can outlast its cause by minutes.
+func (s AccessStatus) Unchecked() bool {
+	return s.State == "PENDING" || s.Reason == "error creating opensearch client" || strings.HasSuffix(s.Reason, " status from Opensearch API")
 }

@@ -144,6 +144,7 @@ type Dashboards struct {
 	AdditionalConfig   map[string]string          `json:"additionalConfig,omitempty"`
 	AdditionalVolumes  []Volume                   `json:"additionalVolumes,omitempty"`
 	Annotations        map[string]string          `json:"annotations,omitempty"`
+	Env                []v1alpha1.EnvVar          `json:"env,omitempty"`
 	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
 	SecurityContext    *corev1.SecurityContext    `json:"securityContext,omitempty"`
 }
@@ -171,8 +172,9 @@ type SecurityConfig struct {
 
 // UpdateJob is the Job that uploads the security configuration.
 type UpdateJob struct {
-	Resources         Resources `json:"resources"`
-	PriorityClassName string    `json:"priorityClassName,omitempty"`
+	Resources         Resources         `json:"resources"`
+	PriorityClassName string            `json:"priorityClassName,omitempty"`
+	Labels            map[string]string `json:"labels,omitempty"`
 }
 
 // TLS configures both layers. Without HTTP the operator turns security off.
@@ -204,6 +206,7 @@ type NodePool struct {
 
 	Component        string                            `json:"component"`
 	Replicas         int32                             `json:"replicas"`
+	Annotations      map[string]string                 `json:"annotations,omitempty"`
 	Roles            []string                          `json:"roles"`
 	DiskSize         intstr.IntOrString                `json:"diskSize"`
 	Persistence      *Persistence                      `json:"persistence"`
@@ -235,12 +238,17 @@ type PDB struct {
 
 // Probes overrides the operator's probes.
 type Probes struct {
-	Startup Probe `json:"startup"`
+	Startup   Probe `json:"startup"`
+	Readiness Probe `json:"readiness"`
 }
 
-// Probe is one probe.
+// Probe is one probe. The operator reads zero as its own default.
 type Probe struct {
-	FailureThreshold int32 `json:"failureThreshold"`
+	Command             []string `json:"command"`
+	InitialDelaySeconds int32    `json:"initialDelaySeconds"`
+	PeriodSeconds       int32    `json:"periodSeconds"`
+	TimeoutSeconds      int32    `json:"timeoutSeconds"`
+	FailureThreshold    int32    `json:"failureThreshold"`
 }
 
 // ClusterStatus is the status of an OpenSearchCluster. It has no conditions

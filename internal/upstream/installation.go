@@ -4,12 +4,27 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
 // DefaultOperatorNamespace is where the operator runs unless told otherwise.
 const DefaultOperatorNamespace = "opensearch-operator-system"
+
+// StableChart is the first chart whose operator is not an alpha release.
+const StableChart = "3.0.14"
+
+// MaxAlphaNodes is the most nodes whose certificates an alpha operator can store.
+// It copies their Secret into an annotation, which holds 256 KiB.
+const MaxAlphaNodes = 40
+
+// IsAlphaChart reports whether a chart's operator has the faults of 3.0.0-alpha.
+func IsAlphaChart(chart string) bool {
+	v, err := version.ParseSemantic(chart)
+	return err == nil && v.LessThan(version.MustParseSemantic(StableChart))
+}
 
 // Installation is an XOpenSearchOperator as other composites see it.
 type Installation struct {
@@ -61,6 +76,12 @@ func (i *Installation) rank() int {
 
 // Deployed reports whether some version of the operator has been installed.
 func (i *Installation) Deployed() bool { return i.Status.Version != "" || i.Status.Ready }
+
+// Alpha reports whether the operator is known to be an alpha release. OLM's
+// versions are not those of the chart.
+func (i *Installation) Alpha() bool {
+	return i != nil && i.Spec.Installer != v1alpha1.InstallerOLM && IsAlphaChart(i.Status.Version)
+}
 
 // Watches reports whether a list of watched namespaces covers one. An empty
 // list covers all.

@@ -36,6 +36,8 @@ var (
 	ConfigMapKind      = compose.Kind{APIVersion: "v1", Name: "ConfigMap"}
 	PodKind            = compose.Kind{APIVersion: "v1", Name: "Pod"}
 	VolumeClaimKind    = compose.Kind{APIVersion: "v1", Name: "PersistentVolumeClaim"}
+	ResourceQuotaKind  = compose.Kind{APIVersion: "v1", Name: "ResourceQuota"}
+	LimitRangeKind     = compose.Kind{APIVersion: "v1", Name: "LimitRange"}
 	DeploymentKind     = compose.Kind{APIVersion: "apps/v1", Name: "Deployment"}
 	StatefulSetKind    = compose.Kind{APIVersion: "apps/v1", Name: "StatefulSet"}
 	JobKind            = compose.Kind{APIVersion: "batch/v1", Name: "Job"}

@@ -33,10 +33,10 @@ func Request(req *fnv1.RunFunctionRequest) *compose.Request {
 		Spec:     spec(xr.GetFields()["spec"]),
 		Observed: make(map[string]*compose.Object, len(req.GetObserved().GetResources())),
 		Fetched: func(key string) ([]*compose.Object, bool) {
-			answer, ok := req.GetRequiredResources()[key]
-			objects := make([]*compose.Object, len(answer.GetItems()))
-			for i, item := range answer.GetItems() {
-				objects[i] = object(item.GetResource())
+			found, ok := answer(req, key)
+			objects := make([]*compose.Object, len(found))
+			for i, item := range found {
+				objects[i] = object(item)
 			}
 			return objects, ok
 		},

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"maps"
-	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -12,15 +11,12 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
-// ttl is the longest that Crossplane waits between reconciles. Before 2.4 it
-// does not watch required resources, so this is also how soon it sees them.
-const ttl = time.Minute
-
 // Response writes a result over what earlier steps desired.
 func Response(req *fnv1.RunFunctionRequest, result compose.Result) *fnv1.RunFunctionResponse {
 	rsp := passThrough(req)
+	rsp.Meta.Ttl = durationpb.New(ttlOf(req, result))
 	rsp.Conditions = conditions(result)
-	rsp.Requirements = requirements(result.Queries)
+	rsp.Requirements, rsp.Context = lookups(req, result)
 	if result.Fatal {
 		rsp.Results = fatal(result.Summary.Message)
 		return rsp
@@ -53,7 +49,7 @@ func Fatal(req *fnv1.RunFunctionRequest, message string) *fnv1.RunFunctionRespon
 
 func passThrough(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 	return &fnv1.RunFunctionResponse{
-		Meta:    &fnv1.ResponseMeta{Tag: req.GetMeta().GetTag(), Ttl: durationpb.New(ttl)},
+		Meta:    &fnv1.ResponseMeta{Tag: req.GetMeta().GetTag()},
 		Desired: req.GetDesired(),
 		Context: req.GetContext(),
 	}
@@ -100,19 +96,4 @@ func conditions(result compose.Result) []*fnv1.Condition {
 
 func condition(conditionType string, status fnv1.Status, reason v1alpha1.Reason, message string) *fnv1.Condition {
 	return &fnv1.Condition{Type: conditionType, Status: status, Reason: string(reason), Message: &message, Target: fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()}
-}
-
-func requirements(queries map[string]compose.Query) *fnv1.Requirements {
-	selectors := make(map[string]*fnv1.ResourceSelector, len(queries))
-	for key, q := range queries {
-		selector := &fnv1.ResourceSelector{ApiVersion: q.APIVersion, Kind: q.Kind.Name, Match: &fnv1.ResourceSelector_MatchName{MatchName: q.Name}}
-		if q.Name == "" {
-			selector.Match = &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: q.Labels}}
-		}
-		if q.Namespace != "" {
-			selector.Namespace = new(q.Namespace)
-		}
-		selectors[key] = selector
-	}
-	return &fnv1.Requirements{Resources: selectors}
 }

@@ -1179,7 +1179,7 @@ spec:
                   rule: self.all(a, self.exists_one(b, a.name == b.name))
               version:
                 description: 'OpenSearch version, 2.19.1 or later. It never goes down
-                  or skips a major version. Default: 3.2.0.'
+                  or skips a major version. Default: 3.5.0 for a new cluster.'
                 maxLength: 14
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
                 type: string
@@ -1192,7 +1192,7 @@ spec:
             properties:
               pods:
                 description: 'Reads pods to explain a stuck cluster. It makes Crossplane
-                  cache every pod. Default: false.'
+                  cache every pod. Default: true.'
                 type: boolean
             type: object
           environment:
@@ -1213,7 +1213,8 @@ spec:
                 maxProperties: 64
                 type: object
               dnsNamespace:
-                description: 'Namespace of the DNS servers. Default: kube-system.'
+                description: 'Namespace of the DNS servers, which matters for openshift-dns,
+                  whose servers use another port. Default: kube-system.'
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
@@ -2383,7 +2384,7 @@ spec:
                   rule: self.all(a, self.exists_one(b, a.name == b.name))
               version:
                 description: 'OpenSearch version, 2.19.1 or later. It never goes down
-                  or skips a major version. Default: 3.2.0.'
+                  or skips a major version. Default: 3.5.0 for a new cluster.'
                 maxLength: 14
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
                 type: string

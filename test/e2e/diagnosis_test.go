@@ -9,6 +9,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
 	"github.com/functionopensearch/function-opensearch/test/schemas"
@@ -17,7 +18,7 @@ import (
 
 func (p *plane) installPrometheusCRDs(t *testing.T) {
 	t.Helper()
-	p.apply(t, append(schemas.CRDs("monitoring.coreos.com", "servicemonitors"), schemas.CRDs("monitoring.coreos.com", "prometheusrules")...)...)
+	p.Apply(t, append(schemas.CRDs("monitoring.coreos.com", "servicemonitors"), schemas.CRDs("monitoring.coreos.com", "prometheusrules")...)...)
 }
 
 // testProduction supplies what the production example needs, a piece at a time.
@@ -25,42 +26,42 @@ func (p *plane) testProduction(t *testing.T) {
 	const namespace = "search-system"
 	xr := object.Read("example/production/xr.yaml")[0]
 	p.pause(namespace)
-	p.apply(t, object.Namespace(namespace), xr)
-	p.expect(t, xr, failed, v1alpha1.ReasonCRDMissing, "servicemonitors.monitoring.coreos.com", "Secret search-system/evidence-admin-credentials does not exist")
+	p.Apply(t, object.Namespace(namespace), xr)
+	p.Expect(t, xr, failed, v1alpha1.ReasonCRDMissing, "servicemonitors.monitoring.coreos.com", "Secret search-system/evidence-admin-credentials does not exist")
 	p.installPrometheusCRDs(t)
-	p.expect(t, xr, failed, v1alpha1.ReasonSecretMissing)
-	p.apply(t, standin.ProductionSecrets(namespace)...)
-	p.expect(t, xr, installing, v1alpha1.ReasonWaitingForCertificate, "Certificate search-system/evidence-http")
+	p.Expect(t, xr, failed, v1alpha1.ReasonSecretMissing)
+	p.Apply(t, standin.ProductionSecrets(namespace)...)
+	p.Expect(t, xr, installing, v1alpha1.ReasonWaitingForCertificate, "Certificate search-system/evidence-http")
 
 	admin := standin.CA.Named("opensearch-admin")
-	p.apply(t, standin.CA.Named("other").Secret(namespace+"/evidence-admin-tls"))
+	p.Apply(t, standin.CA.Named("other").Secret(namespace+"/evidence-admin-tls"))
 	p.resume(namespace)
-	p.expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "not in spec.tls.adminDn")
-	p.apply(t, admin.Secret(namespace+"/evidence-admin-tls", "tls.key", admin.TraditionalKey()))
-	p.expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "PKCS#8")
-	p.await(t, object.Secret(namespace+"/evidence-http-tls"))
-	p.apply(t, pki.NewCA("other").Named("opensearch-admin").Secret(namespace+"/evidence-admin-tls"))
-	p.expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "not signed by the HTTP CA")
-	p.apply(t, admin.Secret(namespace+"/evidence-admin-tls"))
-	p.expectReady(t, xr)
+	p.Expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "not in spec.tls.adminDn")
+	p.Apply(t, admin.Secret(namespace+"/evidence-admin-tls", "tls.key", admin.TraditionalKey()))
+	p.Expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "PKCS#8")
+	p.Await(t, object.Secret(namespace+"/evidence-http-tls"))
+	p.Apply(t, pki.NewCA("other").Named("opensearch-admin").Secret(namespace+"/evidence-admin-tls"))
+	p.Expect(t, xr, failed, v1alpha1.ReasonAdminCertificateInvalid, "not signed by the HTTP CA")
+	p.Apply(t, admin.Secret(namespace+"/evidence-admin-tls"))
+	p.ExpectReady(t, xr)
 
-	check := p.unchanged(t, ref(upstream.ClusterKind, namespace+"/evidence"))
-	p.delete(t, object.Secret(namespace+"/snapshot-credentials"))
-	p.expect(t, xr, failed, v1alpha1.ReasonSecretMissing, "snapshot-credentials")
+	check := p.unchanged(t, kube.Ref(upstream.ClusterKind, namespace+"/evidence"))
+	p.Delete(t, object.Secret(namespace+"/snapshot-credentials"))
+	p.Expect(t, xr, failed, v1alpha1.ReasonSecretMissing, "snapshot-credentials")
 	check()
 }
 
 func (p *plane) testPrerequisites(t *testing.T) {
-	p.apply(t, object.Patch(object.Namespace("strict"), "metadata: {labels: {pod-security.kubernetes.io/enforce: baseline}}"), object.Secret("strict/login", "username", "root", "password", "a"))
+	p.Apply(t, object.Patch(object.Namespace("strict"), "metadata: {labels: {pod-security.kubernetes.io/enforce: baseline}}"), object.Secret("strict/login", "username", "root", "password", "a"))
 	claim := composite(v1alpha1.KindClaim, "strict", "{podSecurity: privileged, storage: {storageClassName: absent}, adminCredentialsSecret: {name: login}}")
-	p.apply(t, claim)
-	p.expect(t, claim, failed, v1alpha1.ReasonSecretInvalid, `the username "admin"`)
-	p.apply(t, object.Secret("strict/login", "username", "admin", "password", "a"))
-	p.expect(t, claim, failed, v1alpha1.ReasonStorageClassMissing, "StorageClass absent")
-	p.edit(t, claim, "{storage: {storageClassName: fixed}}")
-	p.expect(t, claim, failed, v1alpha1.ReasonPodSecurityForbids, "Set spec.podSecurity to baseline")
-	p.edit(t, claim, "{podSecurity: baseline}")
-	p.expectReady(t, claim)
+	p.Apply(t, claim)
+	p.Expect(t, claim, failed, v1alpha1.ReasonSecretInvalid, `the username "admin"`)
+	p.Apply(t, object.Secret("strict/login", "username", "admin", "password", "a"))
+	p.Expect(t, claim, failed, v1alpha1.ReasonStorageClassMissing, "StorageClass absent")
+	p.Edit(t, claim, "{storage: {storageClassName: fixed}}")
+	p.Expect(t, claim, failed, v1alpha1.ReasonPodSecurityForbids, "Set spec.podSecurity to baseline")
+	p.Edit(t, claim, "{podSecurity: baseline}")
+	p.ExpectReady(t, claim)
 }
 
 const (
@@ -70,31 +71,47 @@ const (
 
 func (p *plane) testStuck(t *testing.T) {
 	p.pause("stuck")
-	p.apply(t, composition("diagnostics", "diagnostics: {pods: true}"))
-	claim := p.create(t, v1alpha1.KindClaim, "stuck", "{compositionRef: {name: diagnostics}}")
+	claim := p.create(t, v1alpha1.KindClaim, "stuck", "{}")
 	p.record(t, "stuck", "cluster-starting")
 
-	p.apply(t, standin.Volumes(p.get(clusterIn("stuck")))[0])
-	p.expect(t, claim, installing, v1alpha1.ReasonVolumePending, "data-search-nodes-0")
+	p.Apply(t, standin.Volumes(p.Get(clusterIn("stuck")))[0])
+	p.Expect(t, claim, installing, v1alpha1.ReasonVolumePending, "data-search-nodes-0")
 
 	pod := object.New("v1", "Pod", "stuck/search-nodes-0", "{metadata: {labels: {opensearch.org/opensearch-cluster: search}}, spec: "+podSpec+"}")
-	p.apply(t, pod)
-	p.patchStatus(t, pod, `status: {conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: Insufficient memory}]}`)
-	p.expect(t, claim, failed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory")
+	p.Apply(t, pod)
+	p.PatchStatus(t, pod, `status: {conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: Insufficient memory}]}`)
+	p.Expect(t, claim, failed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory")
 	for waiting, reason := range map[string]v1alpha1.Reason{"ImagePullBackOff": v1alpha1.ReasonImagePullFailed, "CrashLoopBackOff": v1alpha1.ReasonPodCrashLooping} {
-		p.patchStatus(t, pod, "status: {conditions: null, containerStatuses: [{name: opensearch, image: opensearch, state: {waiting: {reason: "+waiting+"}}}]}")
-		p.expect(t, claim, failed, reason, "Pod stuck/search-nodes-0")
+		p.PatchStatus(t, pod, "status: {conditions: null, containerStatuses: [{name: opensearch, image: opensearch, state: {waiting: {reason: "+waiting+"}}}]}")
+		p.Expect(t, claim, failed, reason, "Pod stuck/search-nodes-0")
 	}
-	p.delete(t, pod)
+	p.Delete(t, pod)
 
-	job := object.Patch(ref(upstream.JobKind, "stuck/search-securityconfig-update"), "spec: {template: {spec: "+podSpec+"}}")
-	p.apply(t, job)
-	p.patchStatus(t, job, jobFailed)
-	p.expect(t, claim, failed, v1alpha1.ReasonSecurityJobFailed, "delete the Job to retry")
-	p.delete(t, job, client.PropagationPolicy("Background"))
+	job := object.Patch(kube.Ref(upstream.JobKind, "stuck/search-securityconfig-update"), "spec: {template: {spec: "+podSpec+"}}")
+	p.Apply(t, job)
+	p.PatchStatus(t, job, jobFailed)
+	p.Expect(t, claim, failed, v1alpha1.ReasonSecurityJobFailed, "delete the Job to retry")
+	p.Delete(t, job, client.PropagationPolicy("Background"))
 
-	p.record(t, "stuck", "cluster-red")
-	p.expect(t, claim, failed, v1alpha1.ReasonHealthRed)
 	p.resume("stuck")
-	p.expectReady(t, claim)
+	p.ExpectReady(t, claim)
+	p.pause("stuck")
+	p.PatchStatus(t, clusterIn("stuck"), "status: {health: red}")
+	p.Expect(t, claim, failed, v1alpha1.ReasonHealthRed)
+	p.resume("stuck")
+	p.ExpectReady(t, claim)
+
+	// The operator counts the pod as ready, and deletes the next.
+	p.Edit(t, claim, "{resources: {requests: {memory: 64Gi}}}")
+	p.AwaitField(t, claim, "status.availableNodes", "0")
+	p.Expect(t, claim, failed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory")
+	p.AwaitField(t, clusterIn("stuck"), "status.availableNodes", "3")
+}
+
+func (p *plane) testQuota(t *testing.T) {
+	p.Apply(t, object.Namespace("quota"), object.New("v1", "ResourceQuota", "quota/team", "spec: {hard: {limits.cpu: '20'}}"))
+	claim := p.create(t, v1alpha1.KindClaim, "quota", "{}")
+	p.Expect(t, claim, failed, v1alpha1.ReasonQuotaExceeded, "ResourceQuota quota/team")
+	p.Delete(t, kube.Ref(upstream.ResourceQuotaKind, "quota/team"))
+	p.ExpectReady(t, claim)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 )
 
@@ -57,6 +58,7 @@ func TestControlPlane(t *testing.T) {
 			scenario{"platform edit", p.testPlatformEdit},
 			scenario{"prerequisites", p.testPrerequisites},
 			scenario{"stuck", p.testStuck},
+			scenario{"quota", p.testQuota},
 			scenario{"pools", p.testPools},
 			scenario{"expose", p.testExpose},
 			scenario{"adopt", p.testAdopt},
@@ -84,21 +86,21 @@ func composite(kind, namespace, spec string) *object.Object {
 }
 
 func clusterIn(namespace string) *object.Object {
-	return ref(upstream.ClusterKind, namespace+"/search")
+	return kube.Ref(upstream.ClusterKind, namespace+"/search")
 }
 
 // create makes a namespace, and a composite for it.
 func (p *plane) create(t *testing.T, kind, namespace, spec string) *object.Object {
 	t.Helper()
 	o := composite(kind, namespace, spec)
-	p.apply(t, object.Namespace(namespace), o)
+	p.Apply(t, object.Namespace(namespace), o)
 	return o
 }
 
 func (p *plane) running(t *testing.T, kind, namespace, spec string) *object.Object {
 	t.Helper()
 	o := p.create(t, kind, namespace, spec)
-	p.expectReady(t, o)
+	p.ExpectReady(t, o)
 	return o
 }
 
@@ -106,11 +108,11 @@ func (p *plane) running(t *testing.T, kind, namespace, spec string) *object.Obje
 func (p *plane) remove(t *testing.T, o *object.Object, namespace string) {
 	t.Helper()
 	p.mayDelete(clusterIn(namespace))
-	p.delete(t, o)
-	p.awaitGone(t, clusterIn(namespace))
+	p.Delete(t, o)
+	p.AwaitGone(t, clusterIn(namespace))
 }
 
 func (p *plane) xrOf(t *testing.T, claim *object.Object) *object.Object {
 	t.Helper()
-	return object.New(v1alpha1.APIVersion, v1alpha1.KindCluster, object.Text(p.await(t, claim), "spec.resourceRef.name"), "")
+	return object.New(v1alpha1.APIVersion, v1alpha1.KindCluster, object.Text(p.Await(t, claim), "spec.resourceRef.name"), "")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
@@ -28,11 +29,11 @@ func TestFleet(t *testing.T) {
 	p := start(t)
 	p.startOperator(t)
 	p.installPrometheusCRDs(t)
-	p.apply(t, object.Composite(v1alpha1.KindOperator, installation.GetName(), "{repositoryURL: '"+p.charts+"'}"))
-	p.expectReady(t, installation)
+	p.Apply(t, object.Composite(v1alpha1.KindOperator, installation.GetName(), "{repositoryURL: '"+p.charts+"'}"))
+	p.ExpectReady(t, installation)
 	production := object.Read("example/production/xr.yaml")[0]
-	p.apply(t, append(append([]*object.Object{object.Namespace("search-system")}, standin.ProductionSecrets("search-system")...), production)...)
-	p.expectReady(t, production)
+	p.Apply(t, append(append([]*object.Object{object.Namespace("search-system")}, standin.ProductionSecrets("search-system")...), production)...)
+	p.ExpectReady(t, production)
 	t.Logf("An installation and the production example: %d open circuit breakers.", p.openBreakers())
 
 	small := p.grow(t, 0, 50)
@@ -60,7 +61,7 @@ func (p *plane) grow(t *testing.T, from, to int) time.Duration {
 	}
 	for i := from; i < to; i++ {
 		claim := composite(v1alpha1.KindClaim, fmt.Sprint("team-", i), "{}")
-		for condition(p.get(claim), "Ready").Status != "True" {
+		for kube.Condition(p.Get(claim), "Ready").Status != "True" {
 			time.Sleep(500 * time.Millisecond)
 		}
 	}
@@ -69,26 +70,48 @@ func (p *plane) grow(t *testing.T, from, to int) time.Duration {
 	return each
 }
 
-// measureSecrets restarts Crossplane before each reading, so that neither holds the other's garbage.
+// resident restarts Crossplane first, so that no reading holds another's garbage.
+func (p *plane) resident() float64 {
+	p.crossplane.Kill()
+	p.crossplane.Start()
+	time.Sleep(90 * time.Second)
+	return p.crossplane.MiB("VmRSS")
+}
+
 func (p *plane) measureSecrets(t *testing.T) {
 	t.Helper()
-	resident := func() float64 {
-		p.crossplane.Kill()
-		p.crossplane.Start()
-		time.Sleep(90 * time.Second)
-		return p.crossplane.MiB("VmRSS")
-	}
-	without := resident()
-	p.apply(t, object.Namespace("unrelated"))
+	without := p.resident()
+	p.Apply(t, object.Namespace("unrelated"))
 	for i := range 5000 {
-		object.Check(p.client.Create(t.Context(), object.Secret(fmt.Sprint("unrelated/secret-", i), "value", strings.Repeat("x", 4096))))
+		object.Check(p.API.Create(t.Context(), object.Secret(fmt.Sprint("unrelated/secret-", i), "value", strings.Repeat("x", 4096))))
 	}
-	t.Logf("Crossplane with 50 claims: %.0f MiB, and %.0f MiB with 5,000 unrelated Secrets of 4 KiB.", without, resident())
+	t.Logf("Crossplane with 50 claims: %.0f MiB, and %.0f MiB with 5,000 unrelated Secrets of 4 KiB.", without, p.resident())
+}
+
+// TestUnrelatedPods is a benchmark too. One claim that never starts makes Crossplane watch pods.
+func TestUnrelatedPods(t *testing.T) {
+	p := start(t)
+	p.startOperator(t)
+	p.pause("starting")
+	p.Expect(t, p.create(t, v1alpha1.KindClaim, "starting", "{}"), installing, v1alpha1.ReasonWaitingForOperator)
+	without := p.resident()
+
+	p.Apply(t, object.Namespace("unrelated"))
+	var env []string
+	for i := range 20 {
+		env = append(env, fmt.Sprintf("{name: SETTING_%d, value: %s}", i, strings.Repeat("x", 100)))
+	}
+	var pod *object.Object
+	for i := range 5000 {
+		pod = object.New("v1", "Pod", fmt.Sprint("unrelated/pod-", i), "spec: {containers: [{name: app, image: app, env: [%s]}]}", strings.Join(env, ", "))
+		object.Check(p.API.Create(t.Context(), pod))
+	}
+	t.Logf("Crossplane with one starting claim: %.0f MiB, and %.0f MiB with 5,000 unrelated pods of %.1f kB.", without, p.resident(), float64(len(object.Must(pod.MarshalJSON())))/1000)
 }
 
 func (p *plane) openBreakers() (open int) {
-	for _, xr := range append(p.list(xrKind, ""), p.list(upstream.InstallationKind, "")...) {
-		if condition(xr, "Responsive").Status == "False" {
+	for _, xr := range append(p.List(xrKind, ""), p.List(upstream.InstallationKind, "")...) {
+		if kube.Condition(xr, "Responsive").Status == "False" {
 			open++
 		}
 	}
@@ -104,8 +127,8 @@ func (p *plane) versions() map[string]string {
 		upstream.CertificateKind, upstream.NetworkPolicyKind, upstream.PrometheusRuleKind,
 		{APIVersion: "v1", Name: "Event"},
 	}, accessKinds...) {
-		for _, o := range p.list(kind, "") {
-			versions[strings.TrimSpace(describe(o)+" "+object.Text(o, "reason"))] = o.GetResourceVersion()
+		for _, o := range p.List(kind, "") {
+			versions[strings.TrimSpace(kube.Describe(o)+" "+object.Text(o, "reason"))] = o.GetResourceVersion()
 		}
 	}
 	return versions

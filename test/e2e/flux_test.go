@@ -24,7 +24,7 @@ func (p *plane) startFlux() {
 	object.Check(archive.AddFS(os.DirFS("testdata")))
 	object.Check(archive.Close())
 	object.Check(zipped.Close())
-	index := fmt.Sprintf("apiVersion: v1\nentries:\n  opensearch-operator:\n  - {apiVersion: v2, name: opensearch-operator, version: 3.0.2, urls: [chart.tgz], digest: %x}\n", sha256.Sum256(chart.Bytes()))
+	index := fmt.Sprintf("apiVersion: v1\nentries:\n  opensearch-operator:\n  - {apiVersion: v2, name: opensearch-operator, version: 3.0.14, urls: [chart.tgz], digest: %x}\n", sha256.Sum256(chart.Bytes()))
 	repository := httptest.NewServer(http.FileServerFS(fstest.MapFS{"index.yaml": {Data: []byte(index)}, "chart.tgz": {Data: chart.Bytes()}}))
 	p.t.Cleanup(repository.Close)
 	p.charts = repository.URL

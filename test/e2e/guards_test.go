@@ -14,6 +14,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/process"
 )
@@ -23,7 +24,7 @@ func (p *plane) unchanged(t *testing.T, objects ...*object.Object) func() {
 	t.Helper()
 	state := func() (states []any) {
 		for _, o := range objects {
-			states = append(states, object.Patch(p.await(t, o), "metadata: {managedFields: null, resourceVersion: null}").Object)
+			states = append(states, object.Patch(p.Await(t, o), "metadata: {managedFields: null, resourceVersion: null}").Object)
 		}
 		return states
 	}
@@ -38,7 +39,7 @@ func (p *plane) unchanged(t *testing.T, objects ...*object.Object) func() {
 
 func (p *plane) testUnsafeEdits(t *testing.T) {
 	o := p.running(t, v1alpha1.KindInstance, "edits", "{version: 2.19.1, storage: {storageClassName: fixed}, networkPolicy: {enabled: true}}")
-	check := p.unchanged(t, clusterIn("edits"), object.Secret("edits/search-record"), ref(upstream.NetworkPolicyKind, "edits/search-default"))
+	check := p.unchanged(t, clusterIn("edits"), object.Secret("edits/search-record"), kube.Ref(upstream.NetworkPolicyKind, "edits/search-default"))
 	for _, c := range []struct{ edit, cause, undo string }{
 		{"{name: other}", "spec.name: cannot change", "{name: null}"},
 		{"{poolName: other}", "spec.poolName: must stay nodes", "{poolName: null}"},
@@ -47,77 +48,77 @@ func (p *plane) testUnsafeEdits(t *testing.T) {
 		{"{storage: {size: 20Gi}}", "allowVolumeExpansion", "{storage: {size: 10Gi}}"},
 		{"{storage: {storageClassName: standard}}", "existing volumes keep their class", "{storage: {storageClassName: fixed}}"},
 	} {
-		p.edit(t, o, c.edit)
-		object.Equal(t, p.expectRefused(t, o, c.cause).Health, "green")
+		p.Edit(t, o, c.edit)
+		object.Equal(t, p.ExpectRefused(t, o, c.cause).Health, "green")
 		check()
-		p.edit(t, o, c.undo)
-		p.expectReady(t, o)
+		p.Edit(t, o, c.undo)
+		p.ExpectReady(t, o)
 	}
 	check()
 
 	p.pause("edits")
-	p.edit(t, o, "{version: 3.2.0}")
-	p.expect(t, o, installing, v1alpha1.ReasonUpgrading)
-	p.edit(t, o, "{version: 2.19.1}")
-	p.expectRefused(t, o, "cannot go down from 3.2.0")
-	p.edit(t, o, "{version: 3.2.0}")
+	p.Edit(t, o, "{version: 3.2.0}")
+	p.Expect(t, o, installing, v1alpha1.ReasonUpgrading)
+	p.Edit(t, o, "{version: 2.19.1}")
+	p.ExpectRefused(t, o, "cannot go down from 3.2.0")
+	p.Edit(t, o, "{version: 3.2.0}")
 	p.resume("edits")
-	p.expectReady(t, o, "OpenSearch 3.2.0")
+	p.ExpectReady(t, o, "OpenSearch 3.2.0")
 }
 
 func (p *plane) testNoTakeover(t *testing.T) {
-	policy, secret := object.Patch(ref(upstream.NetworkPolicyKind, "taken/search-default"), "spec: {podSelector: {}}"), object.Secret("taken/search-connection", "a", "b")
-	p.apply(t, object.Namespace("taken"), policy, secret)
+	policy, secret := object.Patch(kube.Ref(upstream.NetworkPolicyKind, "taken/search-default"), "spec: {podSelector: {}}"), object.Secret("taken/search-connection", "a", "b")
+	p.Apply(t, object.Namespace("taken"), policy, secret)
 	check := p.unchanged(t, object.Namespace("taken"), policy, secret)
 	xr := p.create(t, v1alpha1.KindCluster, "taken", "{lifecycle: owned-delete, networkPolicy: {enabled: true}}")
-	p.expectRefused(t, xr, "Namespace taken already exists", "NetworkPolicy taken/search-default already exists", "Secret taken/search-connection already exists")
-	p.delete(t, xr)
+	p.ExpectRefused(t, xr, "Namespace taken already exists", "NetworkPolicy taken/search-default already exists", "Secret taken/search-connection already exists")
+	p.Delete(t, xr)
 	check()
 	p.expectLeft(t, "taken", "search-connection", "search-default")
 }
 
 func (p *plane) testRace(t *testing.T) {
-	p.apply(t, object.Namespace("race"))
+	p.Apply(t, object.Namespace("race"))
 	var rivals []*object.Object
 	for i := range 3 {
 		rivals = append(rivals, object.Patch(composite(v1alpha1.KindCluster, "race", "{networkPolicy: {enabled: true}}"), fmt.Sprintf("metadata: {name: race-%d}", i)))
 	}
-	p.apply(t, rivals...)
-	winner := object.Text(p.await(t, clusterIn("race")), "metadata.ownerReferences.0.name")
+	p.Apply(t, rivals...)
+	winner := object.Text(p.Await(t, clusterIn("race")), "metadata.ownerReferences.0.name")
 	for _, xr := range rivals {
 		if xr.GetName() == winner {
-			p.expectReady(t, xr)
+			p.ExpectReady(t, xr)
 			continue
 		}
-		p.expectRefused(t, xr, "XOpenSearchCluster//"+winner)
-		p.delete(t, xr)
+		p.ExpectRefused(t, xr, "XOpenSearchCluster//"+winner)
+		p.Delete(t, xr)
 	}
 	for _, kind := range []compose.Kind{upstream.ClusterKind, upstream.NetworkPolicyKind} {
-		object.Equal(t, p.list(kind, "race")[0].GetAnnotations()[compose.OwnerAnnotation], "XOpenSearchCluster//"+winner)
+		object.Equal(t, p.List(kind, "race")[0].GetAnnotations()[compose.OwnerAnnotation], "XOpenSearchCluster//"+winner)
 	}
 }
 
 func (p *plane) testNamespaces(t *testing.T) {
 	anchor := object.Patch(object.Secret("leaving/anchor"), "metadata: {finalizers: [example.test/hold]}")
-	p.apply(t, object.Namespace("leaving"), anchor)
+	p.Apply(t, object.Namespace("leaving"), anchor)
 	p.mayDelete(object.Namespace("leaving"))
-	p.beginDelete(t, object.Namespace("leaving"))
+	p.BeginDelete(t, object.Namespace("leaving"))
 	xr := composite(v1alpha1.KindCluster, "leaving", "{}")
-	p.apply(t, xr)
-	p.expect(t, xr, failed, v1alpha1.ReasonNamespaceTerminating)
-	p.patch(t, anchor, "metadata: {finalizers: null}")
-	p.expect(t, xr, failed, v1alpha1.ReasonNamespaceMissing)
-	p.apply(t, object.Namespace("leaving"))
-	p.expectReady(t, xr)
+	p.Apply(t, xr)
+	p.Expect(t, xr, failed, v1alpha1.ReasonNamespaceTerminating)
+	p.Patch(t, anchor, "metadata: {finalizers: null}")
+	p.Expect(t, xr, failed, v1alpha1.ReasonNamespaceMissing)
+	p.Apply(t, object.Namespace("leaving"))
+	p.ExpectReady(t, xr)
 
 	reaching := p.create(t, v1alpha1.KindClaim, "reaching", "{name: other, namespace: leaving}")
-	p.expectRefused(t, reaching, "only its own namespace")
-	object.Equal(t, len(p.list(upstream.ClusterKind, "leaving")), "1")
+	p.ExpectRefused(t, reaching, "only its own namespace")
+	object.Equal(t, len(p.List(upstream.ClusterKind, "leaving")), "1")
 }
 
 func (p *plane) testClaimBinding(t *testing.T) {
 	xr := p.running(t, v1alpha1.KindCluster, "unbound", "{}")
-	p.apply(t, object.Namespace("team"), object.New("rbac.authorization.k8s.io/v1", "RoleBinding", "team/edit",
+	p.Apply(t, object.Namespace("team"), object.New("rbac.authorization.k8s.io/v1", "RoleBinding", "team/edit",
 		"{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [{kind: User, name: developer}]}"))
 	config := rest.CopyConfig(p.config)
 	config.Impersonate.UserName = "developer"
@@ -125,17 +126,17 @@ func (p *plane) testClaimBinding(t *testing.T) {
 
 	own := composite(v1alpha1.KindClaim, "team", "{}")
 	process.Eventually(t, func() error { return developer.Create(t.Context(), own.DeepCopy()) })
-	p.expectReady(t, own)
-	object.Check(developer.Patch(t.Context(), own.DeepCopy(), mergePatch("spec: {nodes: 4}")))
+	p.ExpectReady(t, own)
+	object.Check(developer.Patch(t.Context(), own.DeepCopy(), kube.MergePatch("spec: {nodes: 4}")))
 
 	binding := fmt.Sprintf("{resourceRef: {apiVersion: %s, kind: %s, name: %s}}", xr.GetAPIVersion(), xr.GetKind(), xr.GetName())
 	grabbing := object.Composite(v1alpha1.KindClaim, "team/grab", binding)
-	for _, err := range []error{developer.Create(t.Context(), grabbing.DeepCopy()), developer.Patch(t.Context(), own.DeepCopy(), mergePatch("spec: "+binding))} {
+	for _, err := range []error{developer.Create(t.Context(), grabbing.DeepCopy()), developer.Patch(t.Context(), own.DeepCopy(), kube.MergePatch("spec: "+binding))} {
 		if err == nil || !strings.Contains(err.Error(), "needs the right to delete") {
 			t.Errorf("a developer who binds an XR got %v", err)
 		}
 	}
-	if err := p.client.Create(t.Context(), grabbing, client.DryRunAll); err != nil {
+	if err := p.API.Create(t.Context(), grabbing, client.DryRunAll); err != nil {
 		t.Errorf("an admin who binds an XR got %v", err)
 	}
 }
@@ -146,15 +147,15 @@ func composition(name, input string) *object.Object {
 }
 
 func (p *plane) testPlatformEdit(t *testing.T) {
-	p.apply(t, composition("edited", "defaults: {nodes: 4, storage: {size: 20Gi}}"))
+	p.Apply(t, composition("edited", "defaults: {nodes: 4, storage: {size: 20Gi}}"))
 	claim := p.running(t, v1alpha1.KindClaim, "platform", "{storage: null, compositionRef: {name: edited}}")
 	check := p.unchanged(t, clusterIn("platform"), object.Secret("platform/search-record"))
 
-	p.apply(t, composition("edited", "defaults: {profile: production, version: 3.5.0, nodes: 3, storage: {size: 5Gi}, plugins: [analysis-icu]}, limits: {maxStorage: 10Gi}"))
-	p.awaitField(t, claim, "status.warnings", `["spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
-	p.expectReady(t, claim)
+	p.Apply(t, composition("edited", "defaults: {profile: production, version: 3.5.0, nodes: 3, storage: {size: 5Gi}, plugins: [analysis-icu]}, limits: {maxStorage: 10Gi}"))
+	p.AwaitField(t, claim, "status.warnings", `["spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
+	p.ExpectReady(t, claim)
 	check()
-	p.edit(t, claim, "{storage: {size: 30Gi}}")
-	p.expectRefused(t, claim, "limit of 10Gi")
+	p.Edit(t, claim, "{storage: {size: 30Gi}}")
+	p.ExpectRefused(t, claim, "limit of 10Gi")
 	check()
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/process"
 )
@@ -71,7 +72,7 @@ func (p *plane) installPackages() {
 	t.Cleanup(server.Close)
 	p.registry = strings.TrimPrefix(server.URL, "http://") + registryPath
 	p.xpkg(t, "dist", "--push")
-	p.apply(t, object.Must(manifest.Read(p.path("dist/deploy/configuration.yaml")))...)
+	p.Apply(t, object.Must(manifest.Read(p.path("dist/deploy/configuration.yaml")))...)
 
 	_, program := p.pull(runtime.GOARCH)
 	object.Check(os.WriteFile(p.path("function"), program, 0o700))
@@ -79,12 +80,12 @@ func (p *plane) installPackages() {
 	p.function = p.run(p.path("function"), []string{"TLS_SERVER_CERTS_DIR=" + p.certs}, "--address", address, "--metrics-address", process.Address())
 
 	p.serveFunction(address)
-	p.awaitCondition(t, object.New("pkg.crossplane.io/v1", "Configuration", "configuration-opensearch", ""), "Healthy", "True")
+	p.AwaitCondition(t, object.New("pkg.crossplane.io/v1", "Configuration", "configuration-opensearch", ""), "Healthy", "True")
 	for _, xrd := range []string{"xopensearchclusters", "opensearchinstances", "xopensearchoperators", "opensearchoperatorbootstraps"} {
-		p.awaitCondition(t, definition(xrd), "Established", "True")
+		p.AwaitCondition(t, definition(xrd), "Established", "True")
 	}
-	p.awaitCondition(t, definition("xopensearchclusters"), "Offered", "True")
-	p.apply(t, object.Must(manifest.Read(p.path("dist/install.yaml")))...)
+	p.AwaitCondition(t, definition("xopensearchclusters"), "Offered", "True")
+	p.Apply(t, object.Must(manifest.Read(p.path("dist/install.yaml")))...)
 	p.serveFunction(address)
 }
 
@@ -94,15 +95,15 @@ func (p *plane) serveFunction(address string) {
 	function := object.New("pkg.crossplane.io/v1", "Function", functionName, "")
 	var current *object.Object
 	process.Eventually(p.t, func() error {
-		current = p.get(function)
-		installed := condition(current, "Installed")
-		return present(installed.Status == "True" && installed.ObservedGeneration == current.GetGeneration(), function)
+		current = p.Get(function)
+		installed := kube.Condition(current, "Installed")
+		return kube.Present(installed.Status == "True" && installed.ObservedGeneration == current.GetGeneration(), function)
 	})
 	revision := object.New("pkg.crossplane.io/v1", "FunctionRevision", object.Text(current, "status.currentRevision"), "")
-	p.apply(p.t, p.ca.Loopback("function").Secret("crossplane-system/function-tls"))
-	p.patchStatus(p.t, revision, "status: {tlsServerSecretName: function-tls, endpoint: '"+address+"'}")
-	p.awaitCondition(p.t, revision, "RevisionHealthy", "True")
-	p.awaitField(p.t, revision, "status.capabilities", "[composition]")
+	p.Apply(p.t, p.ca.Loopback("function").Secret("crossplane-system/function-tls"))
+	p.PatchStatus(p.t, revision, "status: {tlsServerSecretName: function-tls, endpoint: '"+address+"'}")
+	p.AwaitCondition(p.t, revision, "RevisionHealthy", "True")
+	p.AwaitField(p.t, revision, "status.capabilities", "[composition]")
 }
 
 func definition(plural string) *object.Object {
@@ -131,6 +132,6 @@ func (p *plane) testPackages(t *testing.T) {
 	for _, source := range [][]string{{"-k", p.path("dist/deploy")}, {"-f", p.path("dist/install-plain.yaml")}} {
 		output(t, conda("kubectl"), append([]string{"--kubeconfig", p.path("admin.kubeconfig"), "apply", "--server-side", "--force-conflicts", "--dry-run=server"}, source...)...)
 	}
-	p.expectUndeletable(t, definition("opensearchinstances"), "would delete every OpenSearch cluster")
-	p.expectUndeletable(t, object.New("pkg.crossplane.io/v1", "Configuration", "configuration-opensearch", ""), "would delete every OpenSearch cluster")
+	p.ExpectUndeletable(t, definition("opensearchinstances"), "would delete every OpenSearch cluster")
+	p.ExpectUndeletable(t, object.New("pkg.crossplane.io/v1", "Configuration", "configuration-opensearch", ""), "would delete every OpenSearch cluster")
 }

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/go-logr/logr"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -26,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
 	"github.com/functionopensearch/function-opensearch/test/process"
@@ -33,13 +35,14 @@ import (
 )
 
 type plane struct {
+	kube.Client
+
 	// t is the test that owns the plane.
 	t      *testing.T
 	dir    string
 	ca     *pki.Identity
 	certs  string
 	config *rest.Config
-	client client.Client
 
 	crossplane, function *process.Process
 	registry, charts     string
@@ -51,17 +54,17 @@ type plane struct {
 func start(t *testing.T, crossplaneFlags ...string) *plane {
 	t.Helper()
 	log.SetLogger(logr.Discard())
-	p := &plane{t: t, dir: object.Path(".cache", "e2e"), ca: pki.NewCA("e2e")}
+	p := &plane{Client: kube.Client{Patience: 3 * time.Minute}, t: t, dir: object.Path(".cache", "e2e"), ca: pki.NewCA("e2e")}
 	object.Check(os.RemoveAll(p.dir))
 	p.certs = p.ca.Loopback("admin", "system:masters").Write(p.path("certs"))
 	t.Logf("Each process logs to %s.", p.dir)
 
 	p.startKubernetes()
-	p.apply(t, schemas.Objects(schemas.Module(schemas.Crossplane), "cluster/crds/*.yaml")...)
+	p.Apply(t, schemas.Objects(schemas.Module(schemas.Crossplane), "cluster/crds/*.yaml")...)
 	for _, group := range []string{"helm.toolkit.fluxcd.io", "source.toolkit.fluxcd.io", "cert-manager.io"} {
-		p.apply(t, schemas.CRDs(group, "*")...)
+		p.Apply(t, schemas.CRDs(group, "*")...)
 	}
-	p.apply(t, object.Namespace("crossplane-system"), object.New("pkg.crossplane.io/v1beta1", "Lock", "lock", ""),
+	p.Apply(t, object.Namespace("crossplane-system"), object.New("pkg.crossplane.io/v1beta1", "Lock", "lock", ""),
 		object.New("pkg.crossplane.io/v1beta1", "DeploymentRuntimeConfig", "default", ""),
 		storageClass("standard", `{allowVolumeExpansion: true, metadata: {annotations: {storageclass.kubernetes.io/is-default-class: "true"}}}`),
 		storageClass("fast-expandable", "allowVolumeExpansion: true"), storageClass("fixed", ""),
@@ -109,8 +112,8 @@ func (p *plane) startKubernetes() {
 		"--service-account-key-file", cert, "--service-account-signing-key-file", key, "--service-account-issuer=https://kubernetes.default.svc",
 		"--service-cluster-ip-range=10.96.0.0/16", "--disable-admission-plugins=ServiceAccount", "--enable-admission-plugins=OwnerReferencesPermissionEnforcement")
 	p.config = &rest.Config{Host: "https://127.0.0.1:" + port, TLSClientConfig: rest.TLSClientConfig{CAFile: ca, CertFile: cert, KeyFile: key}, QPS: -1, WarningHandler: rest.NoWarnings{}}
-	p.client = object.Must(client.New(p.config, client.Options{}))
-	p.await(p.t, object.Namespace("kube-system"))
+	p.API = object.Must(client.New(p.config, client.Options{}))
+	p.Await(p.t, object.Namespace("kube-system"))
 	p.run(conda("kube-controller-manager"), nil, "--kubeconfig", p.kubeconfig("admin", &clientapi.AuthInfo{ClientCertificate: cert, ClientKey: key}),
 		"--controllers=garbagecollector,namespace,clusterrole-aggregation,pvc-protection", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400")
 }
@@ -124,7 +127,7 @@ func chartRoles() []*object.Object {
 
 func (p *plane) startCrossplane(flags []string) {
 	const rbac = "rbac.authorization.k8s.io/v1"
-	p.apply(p.t, slices.Concat(chartRoles(), object.Read("deploy/rbac.yaml"), []*object.Object{
+	p.Apply(p.t, slices.Concat(chartRoles(), object.Read("deploy/rbac.yaml"), []*object.Object{
 		// Crossplane's RBAC manager grants this for each XRD. It cannot run here, because its port is fixed.
 		object.New(rbac, "ClusterRole", "crossplane:composites", `{metadata: {labels: {rbac.crossplane.io/aggregate-to-crossplane: "true"}},
 			rules: [{apiGroups: [opensearch.fn.crossplane.io], resources: ["*"], verbs: ["*"]}]}`),
@@ -133,7 +136,7 @@ func (p *plane) startCrossplane(flags []string) {
 			subjects: [{kind: ServiceAccount, namespace: crossplane-system, name: crossplane}]}`),
 	})...)
 	role := object.New(rbac, "ClusterRole", "crossplane", "")
-	process.Eventually(p.t, func() error { return present(object.At(p.get(role), "rules.0") != nil, role) })
+	process.Eventually(p.t, func() error { return kube.Present(object.At(p.Get(role), "rules.0") != nil, role) })
 	token := object.Must(kubernetes.NewForConfigOrDie(p.config).CoreV1().ServiceAccounts("crossplane-system").CreateToken(context.Background(), "crossplane",
 		&authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(86400))}}, metav1.CreateOptions{}))
 
@@ -142,7 +145,7 @@ func (p *plane) startCrossplane(flags []string) {
 	webhook := schemas.Objects(schemas.Module(schemas.Crossplane), "cluster/webhookconfigurations/usage.yaml")[0]
 	hook, _ := object.At(webhook, "webhooks.0").(map[string]any)
 	hook["clientConfig"] = map[string]any{"url": fmt.Sprintf("https://127.0.0.1:%s/validate-no-usages", port), "caBundle": base64.StdEncoding.EncodeToString([]byte(p.ca.PEM()))}
-	p.apply(p.t, webhook)
+	p.Apply(p.t, webhook)
 	p.crossplane = p.run(built("crossplane-core"),
 		[]string{"KUBECONFIG=" + p.kubeconfig("crossplane", &clientapi.AuthInfo{Token: token.Status.Token}), "TLS_CLIENT_CERTS_DIR=" + p.certs, "TLS_SERVER_CERTS_DIR=" + p.certs},
 		append([]string{"core", "start", "--package-runtime=External", "--xpkg-cache-dir", p.path("xpkg"), "--webhook-port", port, "--metrics-port=0", "--health-probe-port=0"}, flags...)...)

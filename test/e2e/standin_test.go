@@ -5,12 +5,14 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -18,6 +20,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/schemas"
 	"github.com/functionopensearch/function-opensearch/test/standin"
@@ -53,7 +56,7 @@ func (p *plane) startOperator(t *testing.T) {
 			crds = append(crds, looseCRD(kind))
 		}
 	}
-	p.apply(t, append(crds, looseCRD(upstream.LegacyClusterKind))...)
+	p.Apply(t, append(crds, looseCRD(upstream.LegacyClusterKind))...)
 	p.guard(upstream.ClusterKind)
 
 	type item struct {
@@ -70,9 +73,17 @@ func (p *plane) startOperator(t *testing.T) {
 		}
 		p.observe(kind, toolscache.ResourceEventHandlerFuncs{AddFunc: add, UpdateFunc: func(_, value any) { add(value) }})
 	}
+	// The real one reads a supplied Secret again every 30 seconds.
+	p.observe(compose.Secret, toolscache.ResourceEventHandlerFuncs{UpdateFunc: func(_, value any) {
+		if secret, _ := value.(*object.Object); len(secret.GetOwnerReferences()) == 0 {
+			for _, cluster := range p.List(upstream.ClusterKind, secret.GetNamespace()) {
+				queue.Add(item{upstream.ClusterKind, object.ID(cluster)})
+			}
+		}
+	}})
 	go func() {
 		for next, stop := queue.Get(); !stop; next, stop = queue.Get() {
-			o := ref(next.kind, next.id)
+			o := kube.Ref(next.kind, next.id)
 			if _, paused := p.operator.paused.Load(o.GetNamespace()); paused || p.operate(o) != nil {
 				queue.AddAfter(next, 300*time.Millisecond)
 			}
@@ -81,39 +92,72 @@ func (p *plane) startOperator(t *testing.T) {
 	}()
 }
 
+var errBusy = errors.New("there is more to do")
+
 func (p *plane) operate(key *object.Object) error {
 	ctx := context.Background()
-	o, err := p.read(key)
+	o, err := p.Read(key)
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	var children []*object.Object
-	status := mergePatch("status: {state: CREATED}")
 	switch o.GetKind() {
 	case upstream.CertificateKind.Name:
-		children, status = []*object.Object{standin.Issue(o)}, mergePatch(standin.ReadyCondition)
-	case upstream.ClusterKind.Name:
-		if o.GetDeletionTimestamp() != nil {
-			o.SetFinalizers(slices.DeleteFunc(o.GetFinalizers(), func(name string) bool { return name == "Opensearch" }))
-			return p.client.Update(ctx, o)
-		}
-		// The real one writes empty fields back with its finalizer.
-		if len(o.GetFinalizers()) == 0 {
-			return p.client.Patch(ctx, o, mergePatch(`{metadata: {finalizers: [Opensearch]}, spec: {bootstrap: {diskSize: "0"}}}`))
-		}
-		supplied := p.get(object.Secret(o.GetNamespace() + "/" + object.Text(o, "spec.security.config.adminCredentialsSecret.name")))
-		children = append(standin.Children(o, object.Data(supplied)["password"]), standin.Volumes(o)...)
-		status = client.RawPatch(types.MergePatchType, object.Must(json.Marshal(map[string]any{"status": standin.Settled(o)})))
-	}
-	for _, child := range children {
-		if err := client.IgnoreAlreadyExists(p.client.Create(ctx, child)); err != nil {
+		if err := client.IgnoreAlreadyExists(p.API.Create(ctx, standin.Issue(o))); err != nil {
 			return err
 		}
-		if child.GetKind() == upstream.VolumeClaimKind.Name {
-			if err := p.client.Status().Patch(ctx, child, mergePatch("status: {phase: Bound}")); err != nil {
-				return err
-			}
-		}
+		return p.API.Status().Patch(ctx, o, kube.MergePatch(standin.ReadyCondition))
+	case upstream.ClusterKind.Name:
+		return p.operateCluster(ctx, o)
 	}
-	return p.client.Status().Patch(ctx, o, status)
+	return p.API.Status().Patch(ctx, o, kube.MergePatch(standin.Created(o)))
+}
+
+func (p *plane) operateCluster(ctx context.Context, o *object.Object) error {
+	if o.GetDeletionTimestamp() != nil {
+		o.SetFinalizers(slices.DeleteFunc(o.GetFinalizers(), func(name string) bool { return name == "Opensearch" }))
+		return p.API.Update(ctx, o)
+	}
+	// The real one writes empty fields back with its finalizer.
+	if len(o.GetFinalizers()) == 0 {
+		return p.API.Patch(ctx, o, kube.MergePatch(`{metadata: {finalizers: [Opensearch]}, spec: {bootstrap: {diskSize: "0"}}}`))
+	}
+	s := &store{plane: p}
+	if standin.Step(s, o) {
+		s.err = errors.Join(s.err, errBusy)
+	}
+	return errors.Join(s.err, p.API.Status().Patch(ctx, o, statusPatch(o)))
+}
+
+func statusPatch(o *object.Object) client.Patch {
+	return client.RawPatch(types.JSONPatchType, object.Must(json.Marshal([]map[string]any{{"op": "add", "path": "/status", "value": o.Object["status"]}})))
+}
+
+// store is the API server as the stand-in uses it. After an error, the step is taken again.
+type store struct {
+	*plane
+
+	err error
+}
+
+func (s *store) Find(kind compose.Kind, id string) *object.Object { return s.Get(kube.Ref(kind, id)) }
+
+func (s *store) FindAll(kind compose.Kind, namespace string) []*object.Object {
+	return s.List(kind, namespace)
+}
+
+func (s *store) Put(o *object.Object) {
+	ctx, current := context.Background(), o.DeepCopy()
+	var err error
+	// One that was read has only a new status.
+	if o.GetResourceVersion() == "" {
+		err = s.API.Apply(ctx, client.ApplyConfigurationFromUnstructured(object.Patch(o.DeepCopy(), "status: null")), client.FieldOwner("operator"), client.ForceOwnership)
+	}
+	if o.Object["status"] != nil {
+		err = errors.Join(err, s.API.Status().Patch(ctx, current, statusPatch(o)))
+	}
+	s.err = errors.Join(s.err, err)
+}
+
+func (s *store) Remove(o *object.Object) {
+	s.err = errors.Join(s.err, client.IgnoreNotFound(s.API.Delete(context.Background(), o.DeepCopy(), client.PropagationPolicy(metav1.DeletePropagationBackground))))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/process"
 )
@@ -33,7 +34,7 @@ func (p *plane) watch() {
 func (p *plane) observe(kind compose.Kind, handler toolscache.ResourceEventHandler) {
 	var informer cache.Informer
 	process.Eventually(p.t, func() (err error) {
-		informer, err = p.watcher.cache.GetInformer(context.Background(), ref(kind, ""))
+		informer, err = p.watcher.cache.GetInformer(context.Background(), kube.Ref(kind, ""))
 		return err
 	})
 	object.Must(informer.AddEventHandler(handler))
@@ -43,7 +44,7 @@ func (p *plane) observe(kind compose.Kind, handler toolscache.ResourceEventHandl
 // reconcile in flight can apply an object again, which is then collected too.
 func tenure(o *object.Object) string {
 	if controller := metav1.GetControllerOf(o); controller != nil {
-		return describe(o) + string(controller.UID)
+		return kube.Describe(o) + string(controller.UID)
 	}
 	return string(o.GetUID())
 }
@@ -55,7 +56,7 @@ func (p *plane) guard(kind compose.Kind) {
 		}
 		o, _ := value.(*object.Object)
 		if _, asked := p.watcher.expected.LoadOrStore(tenure(o), true); !asked {
-			p.t.Errorf("%s was deleted unasked", describe(o))
+			p.t.Errorf("%s was deleted unasked", kube.Describe(o))
 		}
 	}
 	p.observe(kind, toolscache.ResourceEventHandlerFuncs{DeleteFunc: deleted, UpdateFunc: func(_, value any) {
@@ -68,7 +69,7 @@ func (p *plane) guard(kind compose.Kind) {
 // mayDelete tells the watcher that these objects, as they are now, are to go.
 func (p *plane) mayDelete(objects ...*object.Object) {
 	for _, o := range objects {
-		if current := p.get(o); current != nil {
+		if current := p.Get(o); current != nil {
 			p.watcher.expected.Store(tenure(current), true)
 		}
 	}

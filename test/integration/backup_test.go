@@ -4,8 +4,7 @@ package integration
 
 import (
 	"fmt"
-	"io"
-	"net/http"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,8 +31,6 @@ const (
 
 // job runs the command of a composed Job, with its environment, as a kubelet would.
 type job struct {
-	*front
-
 	t          *testing.T
 	repository string
 	command    []string
@@ -46,7 +43,8 @@ func newJob(t *testing.T, n *node, key, path string) *job {
 	p.Example("backup").Edit("{snapshots: {keep: 2}, restore: {}}").Run()
 	pod := object.As[corev1.PodSpec](object.At(p.Composed(key), path))
 	secret := object.Data(p.Get("Secret shop/" + pod.Volumes[0].Secret.SecretName))
-	j := &job{t: t, front: n.front(secret["host"], secret["password"]), command: pod.Containers[0].Command, env: []string{"PATH=" + os.Getenv("PATH")}}
+	n.addAccount(p, pod.Containers[0].Name)
+	j := &job{t: t, command: pod.Containers[0].Command, env: []string{"PATH=" + os.Getenv("PATH")}}
 	for _, v := range pod.Containers[0].Env {
 		if v.ValueFrom != nil {
 			v.Value = secret[v.ValueFrom.SecretKeyRef.Key]
@@ -56,7 +54,7 @@ func newJob(t *testing.T, n *node, key, path string) *job {
 		}
 		j.env = append(j.env, v.Name+"="+v.Value)
 	}
-	j.env = append(j.env, "OPENSEARCH_ADDRESS="+j.address, "OPENSEARCH_CA="+caFile(t, secret["ca.crt"]), "PATIENCE_SECONDS=0")
+	j.env = append(j.env, "OPENSEARCH_ADDRESS="+n.address, "OPENSEARCH_CA="+caFile(t, secret["ca.crt"]), "PATIENCE_SECONDS=0")
 	return j
 }
 
@@ -123,7 +121,7 @@ func (n *node) contents(index string) any {
 
 func (n *node) indices() []string {
 	n.t.Helper()
-	return strings.Fields(n.do("GET", "/_cat/indices?h=index&s=index&expand_wildcards=all", ""))
+	return strings.Fields(n.do("GET", "/_cat/indices/*,-.opendistro_security,-.plugins-*?h=index&s=index&expand_wildcards=all", ""))
 }
 
 func TestBackupRoundTrip(t *testing.T) {
@@ -157,7 +155,7 @@ func testSnapshots(t *testing.T, n *node, repository string) {
 	snapshot.fails("search.example.com", "OPENSEARCH_URL=https://search.example.com:9200", "OPENSEARCH_CA="+caFile(t, standin.CA.PEM()))
 
 	n.do("PUT", "/_index_template/events", eventsTemplate)
-	for _, index := range []string{"events", "orders", "na%C3%AFve%5B1%5D", ".opendistro_security", "security-auditlog-1"} {
+	for _, index := range []string{"events", "orders", "na%C3%AFve%5B1%5D", ".hidden", "security-auditlog-1"} {
 		n.fill(index, 0, 10)
 	}
 	n.do("PUT", "/_snapshot/snapshots/by-hand?wait_for_completion=true", "")
@@ -198,21 +196,29 @@ func testSnapshots(t *testing.T, n *node, repository string) {
 	n.register("snapshots", repository, `, "max_snapshot_bytes_per_sec": "40mb"`)
 	expectUnpruned()
 
-	// An unassigned shard fails a snapshot at once. With "partial", the snapshot
-	// ends as one does whose shard fails on the way.
-	partial := func(r *http.Request) {
-		if body := `{"partial":true}`; r.Method == http.MethodPut {
-			r.Body, r.ContentLength = io.NopCloser(strings.NewReader(body)), int64(len(body))
-		}
-	}
+	// An unassigned shard fails a snapshot at once.
 	n.do("PUT", "/unassigned?wait_for_active_shards=0", `{"settings": {"index.routing.allocation.require._name": "none"}}`)
 	nextSecond()
 	snapshot.fails("nothing is pruned", "KEEP=1")
-	snapshot.before.Store(&partial)
+	n.do("DELETE", "/unassigned", "")
+
+	// A shard that cannot be written fails on the way.
+	n.fill("orders", 10, 11)
+	chmodShards(repository, 0o555)
+	defer chmodShards(repository, 0o755)
 	nextSecond()
 	snapshot.fails("is incomplete, so nothing is pruned", "KEEP=1")
 	expectUnpruned()
 	object.Equal(t, len(n.snapshots("PARTIAL")), "1")
+}
+
+func chmodShards(repository string, mode fs.FileMode) {
+	object.Check(filepath.WalkDir(repository, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() || entry.Name() != "0" {
+			return err
+		}
+		return os.Chmod(path, mode) //nolint:gosec // The test made this directory.
+	}))
 }
 
 func testRestore(t *testing.T, source, target *node, repository string) {

@@ -10,21 +10,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/process"
+	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
@@ -39,26 +37,66 @@ func sharedDir(t *testing.T) string {
 	return dir
 }
 
-// node is conda-forge's OpenSearch, which has neither the S3 nor the security plugin.
+const (
+	// host is the Service of the backup example.
+	host = "catalog.shop.svc.cluster.local"
+	// secured is what the operator sets, but that the plugin loads its stock files by itself.
+	secured = `
+plugins.security.ssl.transport: {pemcert_filepath: tls.crt, pemkey_filepath: tls.key, pemtrustedcas_filepath: ca.crt}
+plugins.security.ssl.http.enabled: true
+plugins.security.ssl.http.pemcert_filepath: tls.crt
+plugins.security.ssl.http.pemkey_filepath: tls.key
+plugins.security.ssl.http.pemtrustedcas_filepath: ca.crt
+plugins.security.nodes_dn: [CN=node]
+plugins.security.authcz.admin_dn: [CN=admin]
+plugins.security.allow_default_init_securityindex: true
+plugins.security.enable_snapshot_restore_privilege: true
+plugins.security.check_snapshot_restore_write_privileges: true
+plugins.security.restapi.roles_enabled: [all_access, security_rest_api_access]
+plugins.security.system_indices.enabled: true
+`
+)
+
+// asAdmin has the admin certificate, and so every right.
+var asAdmin = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{
+	RootCAs: standin.CA.Pool(), ServerName: host, Certificates: []tls.Certificate{standin.CA.Named("admin").TLS()}, MinVersion: tls.VersionTLS12,
+}}}
+
+// node is conda-forge's OpenSearch with the security plugin. It has no S3 plugin.
 type node struct {
 	*process.Process
 
-	t   *testing.T
-	url string
+	t       *testing.T
+	address string
 }
 
+// startNode returns a cluster of one node that is ready.
 func startNode(t *testing.T, version, config string) *node {
+	t.Helper()
+	n := newNode(t, version, config+"\ndiscovery.type: single-node")
+	n.start()
+	return n
+}
+
+func newNode(t *testing.T, version, config string) *node {
 	t.Helper()
 	prefix, dir, port := object.Path(".cache", "opensearch-"+version), sharedDir(t), process.Port()
 	home := filepath.Dir(filepath.Dir(object.Must(filepath.EvalSymlinks(filepath.Join(prefix, "bin", "opensearch")))))
 	// Links make the installation reachable for a user who cannot enter the checkout.
-	for name, source := range map[string]string{"home": home, "java": filepath.Join(prefix, "lib", "jvm")} {
+	security := object.Path(".cache", "security-"+version)
+	for _, link := range [][2]string{{"home", home}, {"java", filepath.Join(prefix, "lib", "jvm")}, {"home/plugins/opensearch-security", security}} {
+		name, source := link[0], link[1]
+		object.Check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
 		if exec.CommandContext(t.Context(), "cp", "-RLl", source, filepath.Join(dir, name)).Run() != nil {
 			object.Check(exec.CommandContext(t.Context(), "cp", "-RLT", source, filepath.Join(dir, name)).Run())
 		}
 	}
 	object.Check(os.CopyFS(filepath.Join(dir, "config"), os.DirFS(filepath.Join(home, "config"))))
-	config += fmt.Sprintf("\nnetwork.host: 127.0.0.1\nhttp.port: %s\ntransport.port: %s\ndiscovery.type: single-node\npath.data: %s/data\npath.logs: %[3]s/logs\n"+
+	object.Check(os.CopyFS(filepath.Join(dir, "config", "opensearch-security"), os.DirFS(filepath.Join(security, "config"))))
+	for name, text := range object.Data(standin.CA.Named("node", host).Secret("files")) {
+		object.Check(os.WriteFile(filepath.Join(dir, "config", name), []byte(text), 0o644))
+	}
+	config += secured + fmt.Sprintf("network.host: 127.0.0.1\nhttp.port: %s\ntransport.port: %s\npath.data: %s/data\npath.logs: %[3]s/logs\n"+
 		"cluster.routing.allocation.disk.threshold_enabled: false\n", port, process.Port(), dir)
 	object.Check(os.WriteFile(filepath.Join(dir, "config", "opensearch.yml"), []byte(config), 0o644))
 	for _, name := range []string{"config", "home/plugins", "home/logs", "home/extensions"} {
@@ -66,7 +104,7 @@ func startNode(t *testing.T, version, config string) *node {
 		object.Check(os.Chmod(filepath.Join(dir, name), 0o777))
 	}
 
-	n := &node{t: t, url: "http://127.0.0.1:" + port, Process: &process.Process{
+	n := &node{t: t, address: "127.0.0.1:" + port, Process: &process.Process{
 		Path: filepath.Join(dir, "home", "bin", "opensearch"), Log: filepath.Join(dir, "output"), Dir: dir,
 		Env: []string{"OPENSEARCH_JAVA_HOME=" + dir + "/java", "OPENSEARCH_PATH_CONF=" + dir + "/config", "OPENSEARCH_JAVA_OPTS=-Xms512m -Xmx512m -XX:TieredStopAtLevel=1", "LD_LIBRARY_PATH=" + prefix + "/lib"},
 	}}
@@ -80,23 +118,28 @@ func startNode(t *testing.T, version, config string) *node {
 			t.Logf("OpenSearch wrote:\n%s", output[max(0, len(output)-3000):])
 		}
 	})
-	n.start()
 	return n
 }
 
 func (n *node) start() {
 	n.t.Helper()
 	n.Start()
-	process.Eventually(n.t, func() error {
-		_, err := n.try("GET", "/_cluster/health?wait_for_status=yellow&timeout=5s", "")
-		return err
-	})
+	process.Eventually(n.t, n.probe)
+	n.do("GET", "/_cluster/health?wait_for_status=yellow&timeout=2m", "")
+}
+
+var probes = object.As[upstream.Probes](object.At(object.Read("testdata/golden/claim.yaml")[1], "spec.nodePools.0.probes"))
+
+// probe runs a pod's readiness probe against the node.
+func (n *node) probe() error {
+	command := probes.Readiness.Command
+	return exec.CommandContext(n.t.Context(), command[0], append(slices.Clone(command[1:]), "--connect-to", "::"+n.address)...).Run()
 }
 
 func (n *node) try(method, path, body string) (string, error) {
-	req := object.Must(http.NewRequestWithContext(context.Background(), method, n.url+path, strings.NewReader(body)))
+	req := object.Must(http.NewRequestWithContext(context.Background(), method, "https://"+n.address+path, strings.NewReader(body)))
 	req.Header.Set("Content-Type", "application/json")
-	rsp, err := http.DefaultClient.Do(req)
+	rsp, err := asAdmin.Do(req)
 	if err != nil {
 		return "", err
 	}
@@ -124,31 +167,20 @@ func (n *node) get(path string) *object.Object {
 	return o
 }
 
-// front stands in for the security plugin: it serves TLS, and checks the login.
-type front struct {
-	address string
-	// before runs ahead of each request, if it is set.
-	before atomic.Pointer[func(*http.Request)]
-}
-
-func (n *node) front(host, password string) *front {
-	f := &front{}
-	proxy := httputil.NewSingleHostReverseProxy(object.Must(url.Parse(n.url)))
-	proxy.ErrorLog = log.New(io.Discard, "", 0)
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, given, _ := r.BasicAuth(); given != password {
-			http.Error(w, "Unauthorized", http.StatusUnauthorized)
-			return
-		}
-		if hook := f.before.Load(); hook != nil {
-			(*hook)(r)
-		}
-		proxy.ServeHTTP(w, r)
-	}))
-	server.Config.ErrorLog = proxy.ErrorLog
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{standin.CA.Named("search", host).TLS()}, MinVersion: tls.VersionTLS12}
-	server.StartTLS()
-	n.t.Cleanup(server.Close)
-	f.address = server.Listener.Addr().String()
-	return f
+// addAccount does what the operator does with an account's three objects.
+func (n *node) addAccount(p *sim.Plane, name string) {
+	n.t.Helper()
+	const api = "/_plugins/_security/api/"
+	role, binding := object.As[upstream.RoleSpec](object.At(p.Composed("role-"+name), "spec")), object.As[upstream.RoleBindingSpec](object.At(p.Composed("binding-"+name), "spec"))
+	indices := []map[string]any{}
+	for _, permission := range role.IndexPermissions {
+		indices = append(indices, map[string]any{"index_patterns": permission.IndexPatterns, "allowed_actions": permission.AllowedActions})
+	}
+	for path, body := range map[string]map[string]any{
+		"internalusers/" + p.Composed("user-"+name).GetName(): {"password": object.Data(p.Composed("connection-" + name))["password"]},
+		"roles/" + p.Composed("role-"+name).GetName():         {"cluster_permissions": role.ClusterPermissions, "index_permissions": indices},
+	} {
+		n.do("PUT", api+path, string(object.Must(json.Marshal(body))))
+	}
+	n.do("PUT", api+"rolesmapping/"+binding.Roles[0], string(object.Must(json.Marshal(map[string]any{"users": binding.Users}))))
 }

@@ -78,7 +78,7 @@ func TestARefusedRenderFailsAndPrintsNoManifest(t *testing.T) {
 	}
 
 	got, stderr, err := render(t, "XR="+file(t, object.Patch(claim, "spec: {version: 3.1.0, storge: {}}")), observed)
-	if err == nil || len(got) > 0 || !strings.Contains(stderr, "spec.version: cannot go down from 3.2.0") || !strings.Contains(stderr, `spec.storge: unknown field; did you mean "storage"?`) {
+	if err == nil || len(got) > 0 || !strings.Contains(stderr, "spec.version: cannot go down from 3.5.0") || !strings.Contains(stderr, `spec.storge: unknown field; did you mean "storage"?`) {
 		t.Errorf("got %v, %d manifests and:\n%s", err, len(got), stderr)
 	}
 }

@@ -4,11 +4,12 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
-const maxReconciles = 40
+const maxReconciles = 200
 
 // Settle reconciles until nothing changes. Only Crossplane's own controllers run.
 func (p *Plane) Settle() *Plane {
@@ -20,6 +21,15 @@ func (p *Plane) Settle() *Plane {
 func (p *Plane) Run() *Plane {
 	p.t.Helper()
 	return p.until(p.operate)
+}
+
+// Step lets the operator and cert-manager act once, and then settles.
+func (p *Plane) Step() *Plane {
+	p.t.Helper()
+	for _, key := range p.Keys() {
+		p.operate(p.Composed(key))
+	}
+	return p.Settle()
 }
 
 func (p *Plane) until(control func(*object.Object)) *Plane {
@@ -48,16 +58,16 @@ func (p *Plane) operate(o *object.Object) {
 		p.addIfAbsent(standin.Issue(o))
 		object.Patch(o, standin.ReadyCondition)
 	case "OpenSearchCluster":
-		supplied := object.Data(p.Get("Secret " + o.GetNamespace() + "/" + object.Text(o, "spec.security.config.adminCredentialsSecret.name")))["password"]
-		p.addIfAbsent(standin.Children(o, supplied)...)
-		p.addIfAbsent(standin.Volumes(o)...)
-		o.Object["status"] = standin.Settled(o)
+		standin.Step(store{p}, o)
 	case "OpensearchUser", "OpensearchRole", "OpensearchUserRoleBinding":
-		object.Patch(o, "status: {state: CREATED}")
+		object.Patch(o, standin.Created(o))
 	case "Service":
 		object.Patch(o, "status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}")
 	case "HelmRelease":
 		o.Object["status"] = standin.Recorded("release-ready").Object["status"]
+		if deployed, ok := object.At(o, "status.history.0").(map[string]any); ok {
+			deployed["chartVersion"] = object.Text(o, "spec.chart.spec.version")
+		}
 	}
 }
 
@@ -68,3 +78,31 @@ func (p *Plane) addIfAbsent(objects ...*object.Object) {
 		}
 	}
 }
+
+// store is the plane as the stand-ins use it.
+type store struct{ *Plane }
+
+func (s store) Find(kind compose.Kind, id string) *object.Object {
+	if o := s.Get(kind.Name + " " + id); o != nil {
+		return o.DeepCopy()
+	}
+	return nil
+}
+
+func (s store) FindAll(kind compose.Kind, namespace string) (found []*object.Object) {
+	for _, id := range s.IDs() {
+		if strings.HasPrefix(id, kind.Name+" "+namespace+"/") {
+			found = append(found, s.Get(id))
+		}
+	}
+	return found
+}
+
+func (s store) Put(o *object.Object) {
+	if before := s.Get(idOf(o)); before != nil {
+		o.SetUID(before.GetUID())
+	}
+	s.Add(o)
+}
+
+func (s store) Remove(o *object.Object) { s.Delete(idOf(o)) }

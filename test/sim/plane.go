@@ -46,6 +46,8 @@ type Plane struct {
 	created  int
 
 	XR, Input *object.Object
+	// Watching plays Crossplane 2.4, which answers the last reconcile's look-ups in advance.
+	Watching bool
 	// Request and Response are the last call, and Calls counts the last reconcile's.
 	Request  *fnv1.RunFunctionRequest
 	Response *fnv1.RunFunctionResponse
@@ -84,7 +86,7 @@ func Live(t object.T, function Function) *Plane {
 
 // Installation is an XOpenSearchOperator that is ready.
 func Installation(name, spec string) *object.Object {
-	return object.Patch(object.Composite(v1alpha1.KindOperator, name, spec), "status: {ready: true, phase: Ready, reason: Available, message: It runs., version: 3.0.2}")
+	return object.Patch(object.Composite(v1alpha1.KindOperator, name, spec), "status: {ready: true, phase: Ready, reason: Available, message: It runs., version: 3.0.14}")
 }
 
 func idOf(o *object.Object) string {

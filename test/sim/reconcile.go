@@ -35,6 +35,13 @@ func (p *Plane) Call() *Plane {
 	for _, key := range p.Keys() {
 		req.Observed.Resources[key] = &fnv1.Resource{Resource: toStruct(p.Composed(key))}
 	}
+	seeded := map[string]*fnv1.Resources{}
+	if p.Watching {
+		for key, selector := range p.Response.GetRequirements().GetResources() {
+			seeded[key] = p.fetch(selector)
+		}
+	}
+	req.RequiredResources = seeded
 	var asked *fnv1.Requirements
 	for p.Calls = 1; p.Calls <= maxCalls; p.Calls++ {
 		p.Request, p.Response = req, p.function(req)
@@ -42,10 +49,14 @@ func (p *Plane) Call() *Plane {
 			return p
 		}
 		asked = p.Response.GetRequirements()
-		req.RequiredResources = map[string]*fnv1.Resources{}
+		fetched := maps.Clone(seeded)
 		for key, selector := range asked.GetResources() {
-			req.RequiredResources[key] = p.fetch(selector)
+			fetched[key] = p.fetch(selector)
 		}
+		if p.Watching && p.Calls == 1 && len(fetched) == len(seeded) {
+			return p
+		}
+		req.Context, req.RequiredResources = p.Response.GetContext(), fetched
 	}
 	p.t.Fatalf("the requirements were not stable after %d calls", maxCalls)
 	return p

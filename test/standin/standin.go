@@ -6,9 +6,8 @@ package standin
 import (
 	"crypto/x509"
 	"crypto/x509/pkix"
+	"encoding/json"
 	"fmt"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -23,44 +22,16 @@ func Recorded(name string) *object.Object {
 	return object.Read("test/standin/recorded", name+".yaml")[0]
 }
 
-var ready = Recorded("cluster-ready")
-
-// Settled returns the recorded status of a ready cluster, with the node count
-// and version that a spec asks for.
-func Settled(cluster *object.Object) map[string]any {
-	spec := object.As[upstream.ClusterSpec](cluster.Object["spec"])
-	var nodes int64
-	for _, pool := range spec.NodePools {
-		nodes += int64(pool.Replicas)
-	}
-	status, _ := ready.DeepCopy().Object["status"].(map[string]any)
-	status["availableNodes"], status["version"] = nodes, spec.General.Version
-	return status
-}
-
 // GeneratedPassword differs for each incarnation of a cluster.
 func GeneratedPassword(cluster *object.Object) string { return "generated-" + string(cluster.GetUID()) }
 
-// Children returns what the operator creates for a cluster, if it is absent.
-// supplied is the password of the cluster's credentials Secret, if it names one.
-func Children(cluster *object.Object, supplied string) []*object.Object {
-	spec := object.As[upstream.ClusterSpec](cluster.Object["spec"])
-	namespace, name := cluster.GetNamespace(), cluster.GetName()
-	if supplied == "" {
-		supplied = GeneratedPassword(cluster)
+func httpCertificate(cluster *object.Object, http *upstream.HTTPTLS) *object.Object {
+	name := cluster.GetName()
+	names := []string{name, name + "." + cluster.GetNamespace() + ".svc.cluster.local"}
+	if http.CustomFQDN != "" {
+		names = append(names, http.CustomFQDN)
 	}
-	children := []*object.Object{object.Secret(object.ID(cluster)+"-admin-password", "username", "admin", "password", supplied)}
-	if http := spec.Security.TLS.HTTP; http != nil && http.Generate {
-		names := []string{name, name + "." + namespace + ".svc.cluster.local"}
-		if http.CustomFQDN != "" {
-			names = append(names, http.CustomFQDN)
-		}
-		children = append(children, CA.Named(name, names...).Secret(object.ID(cluster)+"-http-cert"))
-	}
-	for _, child := range children {
-		child.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(cluster, cluster.GroupVersionKind())})
-	}
-	return children
+	return CA.Named(name, names...).Secret(object.ID(cluster) + "-http-cert")
 }
 
 // Volumes returns the claims of a cluster's nodes, which nothing owns.
@@ -113,4 +84,9 @@ func ProductionSecrets(namespace string) []*object.Object {
 		object.Secret(namespace+"/snapshot-credentials", "accessKey", "supplied-access-key", "secretKey", "supplied-secret-key"),
 		CA.Named("opensearch-admin").Secret(namespace + "/evidence-admin-tls"),
 	}
+}
+
+// Created is a patch that marks a user, a role or a binding as written.
+func Created(o *object.Object) string {
+	return "status: {state: CREATED, reason: null, provisionedRoles: " + string(object.Must(json.Marshal(object.At(o, "spec.roles")))) + "}"
 }

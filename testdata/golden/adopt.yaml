@@ -54,15 +54,42 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: masters
+  - annotations:
+      opensearch.fn.crossplane.io/pods: 377b674a5958037a
+      opensearch.org/last-applied: none
+    component: masters
     diskSize: 30Gi
     persistence:
       pvc:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -76,6 +103,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi

@@ -23,7 +23,7 @@ spec:
         kind: HelmRepository
         name: opensearch-operator
         namespace: opensearch-operator-system
-      version: 3.0.2
+      version: 3.0.14
   driftDetection:
     mode: enabled
   install:

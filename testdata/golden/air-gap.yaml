@@ -6,9 +6,11 @@ status:
   endpoint: https://search.search-system.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster search-system/search is being created. The NetworkPolicy
-    may block the plugin downloads that every node makes at start (analysis-icu-3.2.0.zip,
-    repository-s3-3.2.0.zip, prometheus-exporter-3.2.0.0.zip), and then no node starts.
+  message: OpenSearchCluster search-system/search has no ready node yet. If this lasts,
+    run `kubectl -n search-system get pods -l opensearch.org/opensearch-cluster=search`.
+    If there are none, check that the operator runs, and read its log. The NetworkPolicy
+    may block the plugin downloads that every node makes at start (analysis-icu-3.5.0.zip,
+    repository-s3-3.5.0.zip, prometheus-exporter-3.5.0.0.zip), and then no node starts.
     Set networkPolicy.allowPluginDownloads to true, or make sure that egressCidrs
     covers their servers. The NetworkPolicy may block the S3 endpoint s3.corp.internal.
     Make sure that networkPolicy.egressCidrs covers it.
@@ -23,7 +25,7 @@ status:
   - The NetworkPolicy may block the S3 endpoint s3.corp.internal. Make sure that networkPolicy.egressCidrs
     covers it.
   - The NetworkPolicy may block the plugin downloads that every node makes at start
-    (analysis-icu-3.2.0.zip, repository-s3-3.2.0.zip, prometheus-exporter-3.2.0.0.zip),
+    (analysis-icu-3.5.0.zip, repository-s3-3.5.0.zip, prometheus-exporter-3.5.0.0.zip),
     and then no node starts. Set networkPolicy.allowPluginDownloads to true, or make
     sure that egressCidrs covers their servers.
 ---
@@ -141,7 +143,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"search-system/search","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.corp.internal","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"egressCidrs":["10.20.0.0/16"]},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"plugins":["analysis-icu"],"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"search-system/search","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.corp.internal","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"egressCidrs":["10.20.0.0/16"]},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"plugins":["analysis-icu"],"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}}}}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -182,7 +184,7 @@ spec:
       duration: 87600h0m0s
       enable: true
       generate: true
-    version: 3.2.0
+    version: 3.5.0
   general:
     additionalConfig:
       plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
@@ -206,12 +208,12 @@ spec:
     monitoring:
       enable: true
       monitoringUserSecret: search-monitor-connection
-      pluginUrl: https://files.corp.internal/opensearch/prometheus-exporter/3.2.0.0/prometheus-exporter-3.2.0.0.zip
+      pluginUrl: https://files.corp.internal/opensearch/prometheus-exporter/3.5.0.0/prometheus-exporter-3.5.0.0.zip
       tlsConfig:
         insecureSkipVerify: true
     pluginsList:
-    - https://files.corp.internal/opensearch/analysis-icu/3.2.0/analysis-icu-3.2.0.zip
-    - https://files.corp.internal/opensearch/repository-s3/3.2.0/repository-s3-3.2.0.zip
+    - https://files.corp.internal/opensearch/analysis-icu/3.5.0/analysis-icu-3.5.0.zip
+    - https://files.corp.internal/opensearch/repository-s3/3.5.0/repository-s3-3.5.0.zip
     podSecurityContext:
       fsGroup: 1000
       fsGroupChangePolicy: OnRootMismatch
@@ -226,7 +228,7 @@ spec:
         path_style_access: "true"
         region: us-east-1
       type: s3
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: registry.corp.internal/hub/library/busybox:1.37.0
     resources:
@@ -236,7 +238,10 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: ba9a9d447e888716
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 100Gi
     pdb:
       enable: true
@@ -246,8 +251,32 @@ spec:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -270,6 +299,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -308,10 +339,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   ingress:
   - from:
     - podSelector: {}
@@ -364,10 +391,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   - to:
     - ipBlock:
         cidr: 10.20.0.0/16
@@ -414,7 +437,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vc2VhcmNoIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vc2VhcmNoIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
 kind: Secret
 metadata:
   annotations:
@@ -448,6 +471,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: user-monitor
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
+    opensearch.fn.crossplane.io/upload: none
   name: search-monitor
   namespace: search-system
 spec:

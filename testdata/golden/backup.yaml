@@ -5,7 +5,9 @@ status:
   endpoint: https://catalog.shop.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster shop/catalog is being created.
+  message: OpenSearchCluster shop/catalog has no ready node yet. If this lasts, run
+    `kubectl -n shop get pods -l opensearch.org/opensearch-cluster=catalog`. If there
+    are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -153,7 +155,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"repository":"snapshots","schedule":"0
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"repository":"snapshots","schedule":"0
       2 * * *","keep":14},"networkPolicy":{"enabled":false},"monitoring":true,"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog
@@ -211,7 +213,7 @@ spec:
         path_style_access: "false"
         region: eu-west-1
       type: s3
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -221,15 +223,42 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: 0e90cd9971a1be2f
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 10Gi
     persistence:
       pvc:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -244,6 +273,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -262,7 +293,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNob3AvY2F0YWxvZyJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNob3AvY2F0YWxvZyJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
 kind: Secret
 metadata:
   annotations:
@@ -324,9 +355,12 @@ spec:
       backoffLimit: 2
       template:
         metadata:
+          annotations:
+            linkerd.io/inject: disabled
           labels:
             app.kubernetes.io/instance: catalog
             app.kubernetes.io/name: opensearch-snapshot
+            sidecar.istio.io/inject: "false"
         spec:
           automountServiceAccountToken: false
           containers:
@@ -418,7 +452,7 @@ spec:
               value: snapshots
             - name: KEEP
               value: "14"
-            image: docker.io/opensearchproject/opensearch:3.2.0
+            image: docker.io/opensearchproject/opensearch:3.5.0
             name: snapshot
             resources:
               limits:
@@ -463,6 +497,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: user-monitor
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+    opensearch.fn.crossplane.io/upload: none
   name: catalog-monitor
   namespace: shop
 spec:
@@ -478,6 +513,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: user-snapshot
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
+    opensearch.fn.crossplane.io/upload: none
   name: catalog-snapshot
   namespace: shop
 spec:

@@ -8,7 +8,9 @@ status:
   externalEndpoint: https://api.search.example.com:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster search-system/search is being created.
+  message: OpenSearchCluster search-system/search has no ready node yet. If this lasts,
+    run `kubectl -n search-system get pods -l opensearch.org/opensearch-cluster=search`.
+    If there are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -72,7 +74,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"search-http-tls","adminSecretName":"search-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"dashboards":{"enabled":true,"replicas":2,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}},"expose":{"api":{"type":"LoadBalancer","host":"api.search.example.com","sourceCidrs":["203.0.113.0/24"]},"dashboards":{"type":"Ingress","host":"dashboards.search.example.com","className":"nginx"}}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"search-http-tls","adminSecretName":"search-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"dashboards":{"enabled":true,"replicas":2,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}},"expose":{"api":{"type":"LoadBalancer","host":"api.search.example.com","sourceCidrs":["203.0.113.0/24"]},"dashboards":{"type":"Ingress","host":"dashboards.search.example.com","className":"nginx"}}}}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -113,7 +115,7 @@ spec:
       enable: true
       secret:
         name: search-dashboards-tls
-    version: 3.2.0
+    version: 3.5.0
   general:
     additionalConfig:
       plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
@@ -123,7 +125,7 @@ spec:
       fsGroupChangePolicy: OnRootMismatch
     serviceName: search
     setVMMaxMapCount: true
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -133,7 +135,10 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: cf8e5f20d3fb06b1
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 100Gi
     pdb:
       enable: true
@@ -143,8 +148,32 @@ spec:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -169,6 +198,8 @@ spec:
       adminSecret:
         name: search-admin-tls
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -266,10 +297,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   ingress:
   - from:
     - podSelector: {}
@@ -364,10 +391,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   ingress:
   - from:
     - podSelector:
@@ -410,7 +433,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
 kind: Secret
 metadata:
   annotations:

@@ -5,7 +5,9 @@ status:
   endpoint: https://orders.shop.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster shop/orders is being created.
+  message: OpenSearchCluster shop/orders has no ready node yet. If this lasts, run
+    `kubectl -n shop get pods -l opensearch.org/opensearch-cluster=orders`. If there
+    are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -69,7 +71,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.2.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
   labels:
     example.com/service: opensearch
@@ -96,7 +98,7 @@ spec:
       fsGroupChangePolicy: OnRootMismatch
     serviceName: orders
     setVMMaxMapCount: true
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -106,7 +108,10 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: e45040363a91ff80
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 200Gi
     pdb:
       enable: true
@@ -117,8 +122,32 @@ spec:
         - ReadWriteOnce
         storageClass: fast-expandable
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 5
     resources:
       limits:
@@ -143,6 +172,8 @@ spec:
       adminSecret:
         name: orders-admin-tls
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -236,10 +267,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   ingress:
   - from:
     - podSelector:
@@ -283,7 +310,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9fV19fQ==
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9fV19fQ==
 kind: Secret
 metadata:
   annotations:

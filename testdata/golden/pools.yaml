@@ -5,7 +5,9 @@ status:
   endpoint: https://logs.logs.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster logs/logs is being created.
+  message: OpenSearchCluster logs/logs has no ready node yet. If this lasts, run `kubectl
+    -n logs get pods -l opensearch.org/opensearch-cluster=logs`. If there are none,
+    check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -20,7 +22,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"logs","namespace":"logs","lifecycle":"owned-delete","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"10Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"managers","pools":[{"name":"hot","nodes":4,"roles":["data","ingest"],"resources":{"requests":{"cpu":4,"memory":"16Gi"}},"storage":{"size":"500Gi","storageClassName":"fast-expandable"},"settings":{"node.attr.temp":"hot"}},{"name":"warm","nodes":2,"storage":{"size":"2Ti","storageClassName":"bulk"},"settings":{"node.attr.temp":"warm"}},{"name":"coordinating","nodes":2,"roles":[]}],"placement":{"nodeSelector":{"example.com/workload":"search"},"tolerations":[{"key":"example.com/workload","value":"search","effect":"NoSchedule"}],"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"logs","namespace":"logs","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"10Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"managers","pools":[{"name":"hot","nodes":4,"roles":["data","ingest"],"resources":{"requests":{"cpu":4,"memory":"16Gi"}},"storage":{"size":"500Gi","storageClassName":"fast-expandable"},"settings":{"node.attr.temp":"hot"}},{"name":"warm","nodes":2,"storage":{"size":"2Ti","storageClassName":"bulk"},"settings":{"node.attr.temp":"warm"}},{"name":"coordinating","nodes":2,"roles":[]}],"placement":{"nodeSelector":{"example.com/workload":"search"},"tolerations":[{"key":"example.com/workload","value":"search","effect":"NoSchedule"}],"spreadAcrossZones":true}}}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
   name: logs
   namespace: logs
@@ -38,6 +40,14 @@ spec:
     - effect: NoSchedule
       key: example.com/workload
       value: search
+    - effect: NoExecute
+      key: node.kubernetes.io/not-ready
+      operator: Exists
+      tolerationSeconds: 300
+    - effect: NoExecute
+      key: node.kubernetes.io/unreachable
+      operator: Exists
+      tolerationSeconds: 300
   confMgmt:
     smartScaler: true
   dashboards:
@@ -51,7 +61,7 @@ spec:
       fsGroupChangePolicy: OnRootMismatch
     serviceName: logs
     setVMMaxMapCount: true
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -61,7 +71,10 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: managers
+  - annotations:
+      opensearch.fn.crossplane.io/pods: 2a903786f02bc639
+      opensearch.org/last-applied: none
+    component: managers
     diskSize: 10Gi
     nodeSelector:
       example.com/workload: search
@@ -73,8 +86,32 @@ spec:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -98,6 +135,9 @@ spec:
       whenUnsatisfiable: ScheduleAnyway
   - additionalConfig:
       node.attr.temp: hot
+    annotations:
+      opensearch.fn.crossplane.io/pods: a2166a63b1307b5c
+      opensearch.org/last-applied: none
     component: hot
     diskSize: 500Gi
     nodeSelector:
@@ -111,8 +151,32 @@ spec:
         - ReadWriteOnce
         storageClass: fast-expandable
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 4
     resources:
       limits:
@@ -137,6 +201,9 @@ spec:
       whenUnsatisfiable: ScheduleAnyway
   - additionalConfig:
       node.attr.temp: warm
+    annotations:
+      opensearch.fn.crossplane.io/pods: c82e1c1733b1749a
+      opensearch.org/last-applied: none
     component: warm
     diskSize: 2Ti
     nodeSelector:
@@ -150,8 +217,32 @@ spec:
         - ReadWriteOnce
         storageClass: bulk
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 2
     resources:
       limits:
@@ -173,7 +264,10 @@ spec:
       maxSkew: 1
       topologyKey: topology.kubernetes.io/zone
       whenUnsatisfiable: ScheduleAnyway
-  - component: coordinating
+  - annotations:
+      opensearch.fn.crossplane.io/pods: 94bf27cabad8bb66
+      opensearch.org/last-applied: none
+    component: coordinating
     diskSize: 10Gi
     nodeSelector:
       example.com/workload: search
@@ -185,8 +279,32 @@ spec:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 2
     resources:
       limits:
@@ -210,6 +328,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -275,10 +395,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   ingress:
   - from:
     - podSelector:
@@ -319,7 +435,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwidGxzIjp7InNvdXJjZSI6ImdlbmVyYXRlZCJ9LCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuMi4wIiwicG9vbHMiOlt7Im5hbWUiOiJtYW5hZ2VycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fSx7Im5hbWUiOiJob3QiLCJyZXBsaWNhcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifX0seyJuYW1lIjoid2FybSIsInJlcGxpY2FzIjoyLCJyb2xlcyI6WyJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjJUaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJidWxrIn19LHsibmFtZSI6ImNvb3JkaW5hdGluZyIsInJlcGxpY2FzIjoyLCJyb2xlcyI6W10sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwidGxzIjp7InNvdXJjZSI6ImdlbmVyYXRlZCJ9LCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJtYW5hZ2VycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fSx7Im5hbWUiOiJob3QiLCJyZXBsaWNhcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifX0seyJuYW1lIjoid2FybSIsInJlcGxpY2FzIjoyLCJyb2xlcyI6WyJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjJUaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJidWxrIn19LHsibmFtZSI6ImNvb3JkaW5hdGluZyIsInJlcGxpY2FzIjoyLCJyb2xlcyI6W10sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
 kind: Secret
 metadata:
   annotations:

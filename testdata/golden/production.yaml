@@ -5,7 +5,9 @@ status:
   endpoint: https://evidence.search-system.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster search-system/evidence is being created.
+  message: OpenSearchCluster search-system/evidence has no ready node yet. If this
+    lasts, run `kubectl -n search-system get pods -l opensearch.org/opensearch-cluster=evidence`.
+    If there are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -129,7 +131,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"evidence","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"adminCredentialsSecret":{"name":"evidence-admin-credentials"},"dashboardCredentialsSecret":{"name":"evidence-dashboards-credentials"},"tls":{"source":"cert-manager","secretName":"evidence-http-tls","adminSecretName":"evidence-admin-tls","adminDn":["CN=opensearch-admin"],"issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","dnsNames":["evidence.search.example.com"]},"snapshots":{"bucket":"evidence-search","basePath":"search-system/evidence","credentialsSecret":{"name":"snapshot-credentials"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.example.com","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"operatorNamespace":"opensearch-operator-system","ingressNamespaceLabels":{"kubernetes.io/metadata.name":"application-system"},"egressCidrs":["10.0.0.0/8"],"allowPluginDownloads":true},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"evidence","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"adminCredentialsSecret":{"name":"evidence-admin-credentials"},"dashboardCredentialsSecret":{"name":"evidence-dashboards-credentials"},"tls":{"source":"cert-manager","secretName":"evidence-http-tls","adminSecretName":"evidence-admin-tls","adminDn":["CN=opensearch-admin"],"issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","dnsNames":["evidence.search.example.com"]},"snapshots":{"bucket":"evidence-search","basePath":"search-system/evidence","credentialsSecret":{"name":"snapshot-credentials"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.example.com","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"operatorNamespace":"opensearch-operator-system","ingressNamespaceLabels":{"kubernetes.io/metadata.name":"application-system"},"egressCidrs":["10.0.0.0/8"],"allowPluginDownloads":true},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
   name: evidence
   namespace: search-system
@@ -187,7 +189,7 @@ spec:
         path_style_access: "true"
         region: us-east-1
       type: s3
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -197,7 +199,10 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: eab37f64aca1dcaf
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 100Gi
     pdb:
       enable: true
@@ -208,8 +213,32 @@ spec:
         - ReadWriteOnce
         storageClass: fast-expandable
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -236,6 +265,8 @@ spec:
       adminSecret:
         name: evidence-admin-tls
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -323,10 +354,6 @@ spec:
       protocol: UDP
     - port: 53
       protocol: TCP
-    to:
-    - namespaceSelector:
-        matchLabels:
-          kubernetes.io/metadata.name: kube-system
   - to:
     - ipBlock:
         cidr: 10.0.0.0/8
@@ -391,7 +418,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy4yLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJzbmFwc2hvdHMiOnsiYmFzZVBhdGgiOiJzZWFyY2gtc3lzdGVtL2V2aWRlbmNlIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiZmFzdC1leHBhbmRhYmxlIn19XX19
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJzbmFwc2hvdHMiOnsiYmFzZVBhdGgiOiJzZWFyY2gtc3lzdGVtL2V2aWRlbmNlIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiZmFzdC1leHBhbmRhYmxlIn19XX19
 kind: Secret
 metadata:
   annotations:
@@ -425,6 +452,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: user-monitor
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
+    opensearch.fn.crossplane.io/upload: none
   name: evidence-monitor
   namespace: search-system
 spec:

@@ -5,7 +5,9 @@ status:
   endpoint: https://catalog-copy.shop.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster shop/catalog-copy is being created.
+  message: OpenSearchCluster shop/catalog-copy has no ready node yet. If this lasts,
+    run `kubectl -n shop get pods -l opensearch.org/opensearch-cluster=catalog-copy`.
+    If there are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -33,7 +35,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog-copy","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"restore":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"snapshot":"latest","indices":["products*"]},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"catalog-copy","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"restore":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"snapshot":"latest","indices":["products*"]},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
   name: catalog-copy
   namespace: shop
@@ -86,7 +88,7 @@ spec:
         readonly: "true"
         region: eu-west-1
       type: s3
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -96,15 +98,42 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: 9d8bc693bdc2d4f2
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 10Gi
     persistence:
       pvc:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -119,6 +148,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -137,7 +168,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fV19fQ==
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fV19fQ==
 kind: Secret
 metadata:
   annotations:
@@ -159,9 +190,12 @@ spec:
   backoffLimit: 2
   template:
     metadata:
+      annotations:
+        linkerd.io/inject: disabled
       labels:
         app.kubernetes.io/instance: catalog-copy
         app.kubernetes.io/name: opensearch-restore
+        sidecar.istio.io/inject: "false"
     spec:
       automountServiceAccountToken: false
       containers:
@@ -264,7 +298,7 @@ spec:
             if selected "$index"; then
               wanted+=("$index") targets+=("$index")
             elif [[ $index =~ ^\.ds-(.+)-[0-9]{6}$ ]] && selected "${BASH_REMATCH[1]}"; then
-              targets+=("$index")
+              wanted+=("$index") targets+=("$index")
             fi
           done
           for stream in $streams; do
@@ -291,7 +325,8 @@ spec:
               fi
             done
             echo "Restoring ${#targets[@]} indices from snapshot $name."
-            body=$(IFS=, && printf '{"indices":"%s","include_global_state":false}' "${wanted[*]}")
+            # The security plugin takes a data stream only with its indices, and then cannot find the stream itself.
+            body=$(IFS=, && printf '{"indices":"%s","ignore_unavailable":true,"include_global_state":false}' "${wanted[*]}")
             api POST "/_snapshot/$REPOSITORY/$(escape "$name")/_restore" "$body" >/dev/null
           elif ((started < ${#targets[@]})); then
             die "Only some indices of snapshot $name exist, so nothing is restored. Delete them, or leave them out of restore.indices."
@@ -334,7 +369,7 @@ spec:
           value: latest
         - name: INDICES
           value: products*
-        image: docker.io/opensearchproject/opensearch:3.2.0
+        image: docker.io/opensearchproject/opensearch:3.5.0
         name: restore
         resources:
           limits:
@@ -400,6 +435,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: user-restore
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
+    opensearch.fn.crossplane.io/upload: none
   name: catalog-copy-restore
   namespace: shop
 spec:

@@ -5,7 +5,9 @@ status:
   endpoint: https://search.search-system.svc.cluster.local:9200
   failed: false
   health: unknown
-  message: OpenSearchCluster search-system/search is being created.
+  message: OpenSearchCluster search-system/search has no ready node yet. If this lasts,
+    run `kubectl -n search-system get pods -l opensearch.org/opensearch-cluster=search`.
+    If there are none, check that the operator runs, and read its log.
   phase: Installing
   ready: false
   reason: NodesStarting
@@ -17,7 +19,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"development","version":"3.2.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"restricted","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"restricted","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -53,7 +55,7 @@ spec:
         - ALL
     serviceName: search
     setVMMaxMapCount: false
-    version: 3.2.0
+    version: 3.5.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
     resources:
@@ -63,15 +65,42 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - component: nodes
+  - annotations:
+      opensearch.fn.crossplane.io/pods: bec8f9f2170fa104
+      opensearch.org/last-applied: none
+    component: nodes
     diskSize: 20Gi
     persistence:
       pvc:
         accessModes:
         - ReadWriteOnce
     probes:
+      readiness:
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 3
+        initialDelaySeconds: 1
+        periodSeconds: 5
+        timeoutSeconds: 10
       startup:
-        failureThreshold: 30
+        command:
+        - curl
+        - --silent
+        - --fail
+        - --insecure
+        - --noproxy
+        - '*'
+        - https://localhost:9200/_plugins/_security/health
+        failureThreshold: 900
+        initialDelaySeconds: 1
+        periodSeconds: 1
+        timeoutSeconds: 5
     replicas: 3
     resources:
       limits:
@@ -86,6 +115,8 @@ spec:
   security:
     config:
       updateJob:
+        labels:
+          sidecar.istio.io/inject: "false"
         resources:
           limits:
             memory: 512Mi
@@ -135,7 +166,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMi4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy4yLjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9fV19fQ==
+  record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9fV19fQ==
 kind: Secret
 metadata:
   annotations:

@@ -1213,7 +1213,7 @@ spec:
                   rule: self.all(a, self.exists_one(b, a.name == b.name))
               version:
                 description: 'OpenSearch version, 2.19.1 or later. It never goes down
-                  or skips a major version. Default: 3.2.0.'
+                  or skips a major version. Default: 3.5.0 for a new cluster.'
                 maxLength: 14
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
                 type: string
@@ -1225,7 +1225,7 @@ spec:
             description: The cluster as it is.
             properties:
               availableNodes:
-                description: Number of nodes that the operator reports as ready.
+                description: Number of nodes whose pods are ready.
                 format: int32
                 type: integer
               binding:

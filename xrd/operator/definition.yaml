@@ -134,8 +134,9 @@ spec:
                 pattern: ^(https?|oci)://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                 type: string
               version:
-                description: 'Version of the chart, 3.0.0 or later. Default: 3.0.2.'
-                example: 3.0.2
+                description: 'Version of the chart, 3.0.0 or later. Default: 3.0.14
+                  for a new installation; one that runs keeps its chart.'
+                example: 3.0.14
                 maxLength: 64
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})(-[0-9A-Za-z.-]+)?$
                 type: string

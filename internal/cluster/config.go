@@ -1,0 +1,150 @@
+package cluster
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+const (
+	mmapSetting = "node.store.allow_mmap"
+	// Without this, a node refuses a renewed certificate whose names changed.
+	reloadSetting = "plugins.security.ssl.http.enforce_cert_reload_dn_verification"
+)
+
+// sharedSettings are for every node, the bootstrap node included. The exporter's
+// would crash that one, which does not get the plugin.
+func (m *model) sharedSettings() map[string]string {
+	settings := map[string]string{reloadSetting: "false"}
+	if m.spec.PodSecurity != v1alpha1.Privileged {
+		settings[mmapSetting] = "false"
+	}
+	for key, value := range m.spec.Settings {
+		if !under(key, exporterSettings) {
+			settings[key] = string(value)
+		}
+	}
+	return settings
+}
+
+func (m *model) sharedConfig() map[string]string { return m.spelt(m.sharedSettings()) }
+
+// poolConfig is what the operator lays over the shared entries, key by key.
+func (m *model) poolConfig(p pool) map[string]string {
+	config, shared := m.spelt(overlaid(m.sharedSettings(), compose.Convert(m.spec.Settings), compose.Convert(p.Settings))), m.sharedConfig()
+	maps.DeleteFunc(config, func(key, value string) bool {
+		_, own := p.Settings[key]
+		return !own && shared[key] == value
+	})
+	return config
+}
+
+// spelt returns entries of opensearch.yml that every operator writes to the same
+// effect. Some paste a value after "key: ", so that text needs quotes, and others
+// parse it as JSON or else quote it themselves. Only inside a JSON object do
+// quotes mean the same to both, so such a setting a.b.c goes as a: {"b.c": "text"}.
+func (m *model) spelt(settings map[string]string) map[string]string {
+	config, groups := map[string]string{}, map[string]map[string]any{}
+	for key, text := range settings {
+		var value any = text
+		if list, isList := listValue(text); isList {
+			value, text = list, asciiJSON(list)
+		}
+		if !m.quoted(key) {
+			config[key] = text
+			continue
+		}
+		head, rest, _ := strings.Cut(key, ".")
+		if groups[head] == nil {
+			groups[head] = map[string]any{}
+		}
+		groups[head][rest] = value
+	}
+	for head, group := range groups {
+		config[head] = asciiJSON(group)
+	}
+	return config
+}
+
+// quoted has one answer for all pools, since an entry overrides only one that
+// has the same key.
+func (m *model) quoted(key string) bool {
+	in := func(settings v1alpha1.Settings) bool {
+		text, found := settings[key]
+		return found && needsQuotes(string(text))
+	}
+	return in(m.spec.Settings) || slices.ContainsFunc(m.spec.Pools, func(p v1alpha1.Pool) bool { return in(p.Settings) })
+}
+
+var (
+	// bareValue is text that YAML reads as itself.
+	bareValue = regexp.MustCompile(`^-?[A-Za-z0-9_/][A-Za-z0-9_./%+,=*-]*(:[A-Za-z0-9_./%+,=*-]+)*$`)
+	// yamlWords look bare, but YAML would turn them into another word or nothing.
+	yamlWords = []string{"null", "yes", "no", "on", "off", "y", "n", "true", "false"}
+)
+
+func needsQuotes(text string) bool {
+	if _, isList := listValue(text); isList || text == "true" || text == "false" {
+		return false
+	}
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return strconv.FormatInt(whole, 10) != text
+	}
+	// An operator that parses a number may spell it anew.
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil || !bareValue.MatchString(text) || slices.Contains(yamlWords, strings.ToLower(text))
+}
+
+// asciiJSON is also YAML, which allows fewer characters than JSON to stand unescaped.
+func asciiJSON(value any) string {
+	var text strings.Builder
+	for _, unit := range utf16.Encode([]rune(toJSON(value))) {
+		if unit < 0x7f {
+			text.WriteRune(rune(unit))
+		} else {
+			fmt.Fprintf(&text, `\u%04x`, unit)
+		}
+	}
+	return text.String()
+}
+
+// meant reads entries back as settings, to compare two spellings.
+func meant(config map[string]any) map[string]any {
+	settings := map[string]any{}
+	var add func(key string, value any)
+	add = func(key string, value any) {
+		switch v := value.(type) {
+		case map[string]any:
+			for name, member := range v {
+				add(key+"."+name, member)
+			}
+		case string:
+			settings[key] = v
+		default:
+			settings[key] = toJSON(v)
+		}
+	}
+	for key, entry := range config {
+		var value any
+		text, _ := entry.(string)
+		if !strings.ContainsAny(text, `"[{`) || json.Unmarshal([]byte(text), &value) != nil {
+			value = text
+		}
+		add(key, value)
+	}
+	return settings
+}
+
+// listValue reads a JSON array of strings.
+func listValue(text string) (list []string, ok bool) {
+	ok = strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil
+	return list, ok
+}

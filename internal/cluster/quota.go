@@ -1,0 +1,138 @@
+package cluster
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+type amounts = map[corev1.ResourceName]string
+
+// quota is a ResourceQuota.
+type quota struct {
+	*compose.Object `json:"-"`
+
+	Spec struct {
+		Hard     amounts                     `json:"hard"`
+		Scopes   []corev1.ResourceQuotaScope `json:"scopes"`
+		Selector *struct{}                   `json:"scopeSelector"`
+	} `json:"spec"`
+	Status struct {
+		Used amounts `json:"used"`
+	} `json:"status"`
+}
+
+// quotas lists those that surely bind the nodes.
+func (c *composer) quotas() []quota {
+	var found []quota
+	for _, o := range c.List(upstream.ResourceQuotaKind.Matching(c.namespace, nil)) {
+		q := compose.As[quota](o)
+		if q.Object = o; q.Spec.Selector == nil && !slices.ContainsFunc(q.Spec.Scopes, func(scope corev1.ResourceQuotaScope) bool {
+			return scope != corev1.ResourceQuotaScopeNotTerminating && scope != corev1.ResourceQuotaScopeNotBestEffort
+		}) {
+			found = append(found, q)
+		}
+	}
+	return found
+}
+
+// checkQuotas holds back pods that would never be admitted. Each of ours has
+// all that a quota can demand, but for a CPU limit.
+func (c *composer) checkQuotas() {
+	if c.past.nodes.whole && !c.editWaits(c.operated) {
+		return
+	}
+	var path string
+	switch {
+	case c.spec.Resources.Limits.CPU == nil:
+		path = "spec"
+	case c.hasDashboards() && c.spec.Dashboards.Resources.Limits.CPU == nil:
+		path = "spec.dashboards"
+	default:
+		return
+	}
+	for _, q := range c.quotas() {
+		if q.Spec.Hard[corev1.ResourceLimitsCPU] != "" && !c.cpuLimitDefaulted() {
+			c.findings.Fail(v1alpha1.ReasonQuotaExceeded, "%s admits no pod that has no CPU limit. Set %s.resources.limits.cpu.", q.Ref(), path)
+			c.hold = true
+			return
+		}
+	}
+}
+
+func (c *composer) cpuLimitDefaulted() bool {
+	type limit struct {
+		Type    corev1.LimitType `json:"type"`
+		Default amounts          `json:"default"`
+	}
+	return slices.ContainsFunc(c.List(upstream.LimitRangeKind.Matching(c.namespace, nil)), func(o *compose.Object) bool {
+		limits := compose.As[struct {
+			Spec struct {
+				Limits []limit `json:"limits"`
+			} `json:"spec"`
+		}](o).Spec.Limits
+		return slices.ContainsFunc(limits, func(l limit) bool { return l.Type == corev1.LimitTypeContainer && l.Default[corev1.ResourceCPU] != "" })
+	})
+}
+
+// diagnoseQuotas names a quota with no room for a pod that is due. It only
+// waits, since a quota's count lags behind the pods that come and go.
+func (c *composer) diagnoseQuotas() {
+	due := c.podsDue()
+	for _, who := range slices.Sorted(maps.Keys(due)) {
+		for _, q := range c.quotas() {
+			for _, name := range slices.Sorted(maps.Keys(due[who])) {
+				hard, total := quantity(q.Spec.Hard[name]), quantity(q.Status.Used[name])
+				if total.Add(quantity(due[who][name])); q.Spec.Hard[name] != "" && total.Cmp(hard) > 0 {
+					c.findings.Wait(v1alpha1.ReasonQuotaExceeded, "%s has no room for %s, which needs %s more of %s. Raise the quota, or ask for less.", q.Ref(), who, due[who][name], name)
+					return
+				}
+			}
+		}
+	}
+}
+
+// podsDue says what each pod needs that should exist by now and does not.
+func (c *composer) podsDue() map[string]amounts {
+	running, due := c.past.running, map[string]amounts{}
+	for _, pool := range running.Spec.NodePools {
+		set := c.past.nodes.sets[pool.Component]
+		if set.Status.Replicas >= set.Spec.Replicas || set.Status.Ready < set.Status.Replicas {
+			continue
+		}
+		needs := needsOf(pool.Resources)
+		if !slices.ContainsFunc(c.dataVolumes(), func(v volume) bool { return string(v.pool) == pool.Component && v.ordinal == set.Spec.Replicas-1 }) {
+			needs[corev1.ResourcePersistentVolumeClaims], needs[corev1.ResourceRequestsStorage] = "1", pool.DiskSize.String()
+		}
+		due["the next pod of "+set.Ref().String()] = needs
+	}
+	if !running.Status.Initialized && len(c.past.nodes.sets) > 0 && c.readsPods() && c.bootstrapPod().Object == nil {
+		due[c.ref(upstream.PodKind, suffixBootstrapPod).String()] = needsOf(running.Spec.Bootstrap.Resources)
+	}
+	active := compose.As[struct {
+		Status struct {
+			Active int32 `json:"active"`
+		} `json:"status"`
+	}](c.past.securityJob).Status.Active
+	if c.past.uploading() && active == 0 {
+		due["the pod of "+c.securityJobRef().String()] = needsOf(running.Spec.Security.Config.UpdateJob.Resources)
+	}
+	return due
+}
+
+// needsOf uses each name that a quota can have for a resource.
+func needsOf(r upstream.Resources) amounts {
+	needs := amounts{corev1.ResourcePods: "1", "count/pods": "1"}
+	for name, amount := range r.Requests {
+		needs[name], needs["requests."+name] = amount, amount
+	}
+	for name, amount := range r.Limits {
+		needs["limits."+name] = amount
+	}
+	return needs
+}

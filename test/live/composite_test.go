@@ -1,0 +1,111 @@
+//go:build live
+
+package live
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
+	"github.com/functionopensearch/function-opensearch/test/object"
+)
+
+// testComposite shares a direct XR, which owns its Namespace.
+func (s *suite) testComposite(t *testing.T) {
+	var composite *cluster
+	xr := shared(&composite, func(t *testing.T) {
+		composite = s.newCluster("composite")
+		composite.create(t, v1alpha1.KindCluster, "{}")
+	})
+	t.Run("composite", on(xr, (*cluster).testReady))
+	// This leaves a node down, so it is the last, and has no audit of writes.
+	t.Run("unschedulable", func(t *testing.T) {
+		c := xr(t)
+		defer c.watcher.audit(t)
+		c.watcher.expectChange()
+		c.Edit(t, c.composite, "{resources: {requests: {memory: 100Ti}}}")
+		c.AwaitField(t, kube.Ref(upstream.PodKind, c.id("-nodes-0")), "status.conditions.0.reason", "Unschedulable")
+		start := time.Now()
+		c.Expect(t, c.composite, v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory")
+		if lag := time.Since(start); lag > maxLag {
+			t.Errorf("the status named the pod after %s", lag)
+		}
+	})
+	composite.remove()
+}
+
+func (s *suite) testQuota(t *testing.T) {
+	c := s.newCluster("quota")
+	defer c.remove()
+	c.composite = c.manifest(v1alpha1.KindClaim, "{resources: {limits: {cpu: null}}}")
+	s.Apply(t, object.Namespace(c.namespace), object.New("v1", "ResourceQuota", c.namespace+"/team", "spec: {hard: {limits.cpu: 100m}}"), c.composite)
+	s.Expect(t, c.composite, v1alpha1.PhaseFailed, v1alpha1.ReasonQuotaExceeded, "ResourceQuota "+c.namespace+"/team", "spec.resources.limits.cpu")
+	s.Edit(t, c.composite, "{resources: {limits: {cpu: 1}}}")
+	s.Expect(t, c.composite, v1alpha1.PhaseInstalling, v1alpha1.ReasonQuotaExceeded, "has no room", "limits.cpu")
+}
+
+func (s *suite) testAdoption(t *testing.T) {
+	c := s.sharedPlain(t)
+	uid, settings := s.Get(c.operated()).GetUID(), "{}"
+	if object.At(s.Get(c.operated()), "spec.general.additionalConfig.node") != nil {
+		settings = awkwardSettings
+	}
+	c.composite = object.Patch(c.manifest(v1alpha1.KindClaim, settings), "spec: {adopt: true}")
+	c.watcher.follow(c.composite)
+	s.Apply(t, c.composite)
+	s.Await(t, object.Secret(c.id("-connection")))
+	c.shell = c.startShell(t, c.namespace)
+	c.startWriter(t)
+	defer c.audit(t)
+	c.awaitReady(t)
+
+	defer c.unrestarted(t)()
+	c.watcher.follow(nil)
+	xr := object.New(v1alpha1.APIVersion, v1alpha1.KindCluster, object.Text(s.Get(c.composite), "spec.resourceRef.name"), "")
+	s.HandBack(t, c.composite, xr, c.operated())
+	if back := s.Get(c.operated()); back.GetUID() != uid || back.GetDeletionTimestamp() != nil {
+		t.Error("the cluster did not outlive its claim")
+	}
+}
+
+// testFunctionUpgrade gives the earlier release a Function and a Composition of
+// its own, so that no other cluster is ever run by it.
+func (s *suite) testFunctionUpgrade(t *testing.T) {
+	if *previous == "" {
+		t.Skip("needs an earlier release: set -previous")
+	}
+	own := s.namespace("previous")
+	function := object.New("pkg.crossplane.io/v1", "Function", own, "spec: {package: %q}", *previous)
+	composition := object.New(packagedComposition.GetAPIVersion(), packagedComposition.GetKind(), own, "")
+	composition.Object["spec"] = s.Await(t, packagedComposition).Object["spec"]
+	installed := composition.DeepCopy()
+	step, _ := object.At(composition, "spec.pipeline.0").(map[string]any)
+	step["functionRef"] = map[string]any{"name": own}
+	s.temporary(t, function)
+	s.AwaitCondition(t, function, "Healthy", "True")
+	s.temporary(t, composition)
+
+	c := s.newCluster("previous")
+	defer c.remove()
+	c.composite, c.watcher = c.manifest(v1alpha1.KindClaim, fmt.Sprintf("{version: 3.5.0, compositionRef: {name: %s}, %s}", own, users)), c.watch()
+	s.Apply(t, object.Namespace(c.namespace), c.composite)
+	s.ExpectReady(t, c.composite)
+	c.awaitNodes(t)
+	s.AwaitField(t, c.composite, "status.users.0.ready", "true")
+	c.shell = c.startShell(t, c.namespace)
+	c.startWriter(t)
+	defer c.audit(t)
+	uid, app := s.Get(c.operated()).GetUID(), c.login(t, "-reader-connection")
+
+	s.ExpectReady(t, c.composite)
+	c.watcher.follow(c.composite)
+	s.Eventually(t, func() error { return kube.Present(c.watcher.saysReady(), c.composite) })
+	c.disturb(t, func() { s.Apply(t, installed) })
+	c.expectLogins(t, app)
+	if s.Get(c.operated()).GetUID() != uid {
+		t.Error("the cluster was replaced")
+	}
+}

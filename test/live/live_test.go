@@ -1,0 +1,123 @@
+//go:build live
+
+// Package live runs scenarios on the Kubernetes cluster that KUBECONFIG names,
+// with the packages and an operator installed, and nothing played.
+package live
+
+import (
+	"context"
+	"crypto/rand"
+	"flag"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/functionopensearch/function-opensearch/test/kube"
+	"github.com/functionopensearch/function-opensearch/test/object"
+)
+
+var (
+	store    = flag.String("store", "", "URL of an S3 store, with the bucket as its path; the keys are AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+	previous = flag.String("previous", "", "the function package of an earlier release, from another repository than the installed one")
+	more     = flag.String("spec", "{}", "YAML to merge into every cluster's spec, such as a StorageClass")
+	verbose  = flag.Bool("history", false, "log each status, even of a scenario that passes")
+	keep     = flag.Bool("keep", false, "leave what was created, to look at")
+)
+
+type suite struct {
+	kube.Client
+
+	config    *rest.Config
+	clientset *kubernetes.Clientset
+	// run makes names unique.
+	run string
+
+	// claim and plain are shared, and made by the first scenario that asks.
+	claim, plain *cluster
+	// t outlives both.
+	t *testing.T
+}
+
+// TestLive runs at most two clusters at once. Each group shares one.
+func TestLive(t *testing.T) {
+	log.SetLogger(logr.Discard())
+	restConfig, err := config.GetConfig()
+	if err != nil {
+		t.Fatalf("Set KUBECONFIG to a cluster that has the packages and an operator: %v", err)
+	}
+	restConfig.QPS, restConfig.WarningHandler = -1, rest.NoWarnings{}
+	s := &suite{
+		Client: kube.Client{API: object.Must(client.New(restConfig, client.Options{})), Patience: 12 * time.Minute},
+		config: restConfig, clientset: kubernetes.NewForConfigOrDie(restConfig), run: strings.ToLower(rand.Text()[:5]), t: t,
+	}
+	if _, err := s.Read(packagedComposition); err != nil {
+		t.Fatalf("The packages are not installed, or cannot be reached: %v", err)
+	}
+
+	// Nothing else may start while this one measures.
+	t.Run("speed", s.testSpeed)
+	// This comes before the groups part, because it may copy the claim's cluster.
+	t.Run("adoption", s.testAdoption)
+	s.plain.remove()
+	t.Run("claim", func(t *testing.T) {
+		t.Parallel()
+		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }
+		t.Run("ready", c((*cluster).testReady))
+		t.Run("application", c((*cluster).testApplication))
+		t.Run("settings", c((*cluster).testSettings))
+		t.Run("taken-role", c((*cluster).testTakenRole))
+		t.Run("admin-password", c((*cluster).testAdminPassword))
+		t.Run("one-pod-killed", c((*cluster).testOnePodKilled))
+		t.Run("all-pods-killed", c((*cluster).testAllPodsKilled))
+		t.Run("re-attach", c((*cluster).testReattach))
+		t.Run("scale-up", c((*cluster).testScaleUp))
+		t.Run("new-pool", c((*cluster).testNewPool))
+		s.claim.remove()
+		t.Run("function-upgrade", s.testFunctionUpgrade)
+	})
+	t.Run("others", func(t *testing.T) {
+		t.Parallel()
+		t.Run("quota", s.testQuota)
+		s.testProduction(t)
+		s.testComposite(t)
+	})
+}
+
+// on runs a scenario on a shared cluster, under its watcher and writer.
+func on(shared func(*testing.T) *cluster, scenario func(*cluster, *testing.T)) func(*testing.T) {
+	return func(t *testing.T) {
+		c := shared(t)
+		defer c.audit(t)
+		scenario(c, t)
+	}
+}
+
+// temporary creates objects that go when a test ends.
+func (s *suite) temporary(t *testing.T, objects ...*object.Object) {
+	t.Helper()
+	s.Apply(t, objects...)
+	t.Cleanup(func() { s.discard(objects...) })
+}
+
+// discard is for clean-up, which must go on after a failure.
+func (s *suite) discard(objects ...*object.Object) {
+	for _, o := range objects {
+		for start := time.Now(); !*keep && time.Since(start) < 3*time.Minute; time.Sleep(time.Second) {
+			if err := s.API.Delete(context.Background(), o.DeepCopy()); err != nil && client.IgnoreNotFound(err) == nil {
+				break
+			}
+		}
+		if !*keep && s.Get(o) != nil {
+			s.t.Errorf("%s could not be removed", kube.Describe(o))
+		}
+	}
+}
+
+func (s *suite) namespace(purpose string) string { return "opensearch-live-" + s.run + "-" + purpose }

@@ -1,0 +1,132 @@
+//go:build live
+
+package live
+
+import (
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/test/kube"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/pki"
+)
+
+const admitted = "opensearch-live"
+
+var suppliedCA = pki.NewCA("live")
+
+// testProduction shares an instance on the oldest version, with a toleration and
+// certificates of its own.
+func (s *suite) testProduction(t *testing.T) {
+	var production *cluster
+	instance := shared(&production, func(t *testing.T) {
+		production = s.newCluster("production")
+		namespace := production.namespace
+		s.Apply(t, object.Namespace(namespace),
+			suppliedCA.Named(name, name+"."+namespace+".svc.cluster.local").Secret(namespace+"/server"),
+			suppliedCA.Issue(x509.Certificate{Subject: pkix.Name{CommonName: "admin"}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}).Secret(namespace+"/admin"),
+			object.Secret(namespace+"/s3", "accessKey", os.Getenv("AWS_ACCESS_KEY_ID"), "secretKey", os.Getenv("AWS_SECRET_ACCESS_KEY")))
+		snapshots, egress := storeFields(t)
+		production.create(t, v1alpha1.KindInstance, fmt.Sprintf(`{profile: production, version: 2.19.1, placement: {tolerations: [{key: dedicated, value: search, effect: NoSchedule}]},
+			tls: {source: secret, secretName: server, adminSecretName: admin, adminDn: [CN=admin]},
+			networkPolicy: {ingressNamespaceLabels: {%s: %q}, egressCidrs: %s, allowPluginDownloads: true}, snapshots: %s}`, admitted, s.run, egress, snapshots))
+	})
+	t.Run("instance", on(instance, (*cluster).testReady))
+	t.Run("supplied-certificates", on(instance, (*cluster).testSuppliedCertificates))
+	t.Run("network-policy", on(instance, (*cluster).testNetworkPolicy))
+	t.Run("snapshot-and-restore", func(t *testing.T) {
+		if *store == "" {
+			t.Skip("needs a store: set -store")
+		}
+		on(instance, (*cluster).testSnapshotAndRestore)(t)
+	})
+	t.Run("upgrade", on(instance, (*cluster).testUpgrade))
+	production.remove()
+}
+
+// storeFields lets the nodes out to a store that has an address for a name.
+func storeFields(t *testing.T) (snapshots, egressCIDRs string) {
+	t.Helper()
+	if *store == "" {
+		return "null", "null"
+	}
+	location, err := url.Parse(*store)
+	if err != nil || strings.Trim(location.Path, "/") == "" {
+		t.Fatalf("-store %q must be like https://s3.example.com/bucket", *store)
+	}
+	egressCIDRs = "null"
+	if address := net.ParseIP(location.Hostname()).To4(); address != nil {
+		egressCIDRs = fmt.Sprintf("[%s/32]", address)
+	}
+	return fmt.Sprintf("{bucket: %q, endpoint: '%s://%s', credentialsSecret: {name: s3}, schedule: '0 0 29 2 *'}", strings.Trim(location.Path, "/"), location.Scheme, location.Host), egressCIDRs
+}
+
+func (c *cluster) testSuppliedCertificates(t *testing.T) {
+	admin := c.admin(t)
+	if admin.secret["ca.crt"] != suppliedCA.PEM() {
+		t.Error("the connection Secret does not have the supplied CA")
+	}
+	c.expectLogins(t, admin)
+	admin.secret["ca.crt"] = pki.NewCA("other").PEM()
+	if _, _, err := admin.try("GET", "/", "", time.Minute); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("a client that trusts another CA got %v", err)
+	}
+}
+
+func (c *cluster) testNetworkPolicy(t *testing.T) {
+	allowed, forbidden := object.Namespace(c.suite.namespace("allowed")), object.Namespace(c.suite.namespace("forbidden"))
+	allowed.SetLabels(map[string]string{admitted: c.run})
+	c.temporary(t, allowed, forbidden)
+	friend, stranger := c.admin(t), c.admin(t)
+	friend.shell, stranger.shell = c.startShell(t, allowed.GetName()), c.startShell(t, forbidden.GetName())
+	// A network plugin takes a moment to learn of a new pod.
+	c.Eventually(t, func() error {
+		_, _, err := friend.try("GET", "/", "", 5*time.Second)
+		return err
+	})
+	c.expectLogins(t, friend)
+	for _, stranger.address = range append(c.watcher.nodes().addresses, "") {
+		if status, _, err := stranger.try("GET", "/", "", 3*time.Second); err == nil || !strings.Contains(err.Error(), "curl: (7)") && !strings.Contains(err.Error(), "curl: (28)") {
+			t.Errorf("from a forbidden namespace, %q gave %d, %v", stranger.address, status, err)
+		}
+	}
+}
+
+func (c *cluster) testSnapshotAndRestore(t *testing.T) {
+	defer c.unrestarted(t)()
+	admin := c.admin(t)
+	admin.fill(t, "orders", 1000)
+	job := kube.Ref(upstream.JobKind, c.id("-snapshot-now"))
+	job.Object["spec"] = object.At(c.Await(t, kube.Ref(upstream.CronJobKind, c.id("-snapshot"))), "spec.jobTemplate.spec")
+	c.Apply(t, job)
+	c.AwaitCondition(t, job, "Complete", "True")
+
+	admin.expect(t, http.StatusOK, "DELETE", "/orders", "")
+	c.change(t, "{restore: {indices: [orders]}}")
+	admin.expectCount(t, "orders", 1000)
+}
+
+func (c *cluster) testUpgrade(t *testing.T) {
+	// With no replica, it is red while its node restarts.
+	admin := c.admin(t)
+	admin.expect(t, http.StatusOK, "PUT", "/lone", `{"settings": {"number_of_replicas": 0}}`)
+	admin.fill(t, "lone", 100)
+	t.Logf("The upgrade took %.0f s.", c.change(t, "{version: 3.5.0}", "3.5.0").Seconds())
+	object.Equal(t, strings.Fields(strings.ReplaceAll(admin.expect(t, http.StatusOK, "GET", "/_cat/nodes?h=version", ""), "-SNAPSHOT", "")), "[3.5.0, 3.5.0, 3.5.0]")
+	admin.expectCount(t, "lone", 100)
+	c.watcher.mutex.Lock()
+	defer c.watcher.mutex.Unlock()
+	if history := strings.Join(c.watcher.history, "\n"); strings.Contains(history, " Failed, ") {
+		t.Error("the phase was Failed on the way")
+	}
+}
