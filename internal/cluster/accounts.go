@@ -50,8 +50,9 @@ func (c *composer) accountItems(a account) []compose.Item {
 		{Key: prefixBinding + a.name, Ref: c.ref(upstream.RoleBindingKind, a.name), Spec: upstream.RoleBindingSpec{Cluster: cluster, Roles: []string{role}, Users: []string{username}}},
 	} {
 		observed := c.Observed[item.Key]
-		// One that came earlier would fail, and the operator would back off for minutes.
-		item.Hold = observed == nil && !c.past.takesLogins() && c.Live()
+		// One that came too early would fail, and the operator would back off for minutes.
+		early := observed == nil && (!c.past.takesLogins() || c.Observed[secret.Key] == nil)
+		item.Hold = (early || item.Ref.Kind == upstream.RoleBindingKind && !c.roleExists(a.name)) && c.Live()
 		renamed := observed != nil && observed.Metadata.Name != item.Ref.Name
 		// A user that is made again comes back at once, and its status then says so.
 		again := item.Ref.Kind == upstream.UserKind && c.dropped(a.name) && c.past.takesLogins()
@@ -74,6 +75,12 @@ func (c *composer) uploadBefore(name string) string {
 func (c *composer) dropped(name string) bool {
 	upload := c.past.upload()
 	return upload != "" && c.uploadBefore(name) != upload
+}
+
+// roleExists matters because OpenSearch takes no mapping before its role.
+func (c *composer) roleExists(account string) bool {
+	role, state := c.Observed[prefixRole+account], c.accessStatus(prefixRole+account).State
+	return role != nil && role.Metadata.Name == c.roleName(account) && (state == "CREATED" || state == "IGNORED")
 }
 
 var roleSuffix = regexp.MustCompile(`^[0-9a-f]{16}$`)
@@ -149,7 +156,6 @@ func (c *composer) accountState(name string) (why string, failing bool) {
 	}{
 		// A user's status keeps no such fact, but ours does.
 		{prefixUser, c.previous.Reason != v1alpha1.ReasonConfiguring},
-		// OpenSearch takes no mapping before its role.
 		{prefixRole, bound},
 		{prefixBinding, bound},
 	} {

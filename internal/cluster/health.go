@@ -80,13 +80,13 @@ func (c *composer) assessProgress() {
 	case !c.past.answering():
 		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s does not answer yet, with %s. %s%s", ref, count, look, c.egressHint())
 	case c.past.upgrading() || c.versionChanges():
-		c.findings.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time%s. %s", ref, compose.Quote(status.Version), c.spec.Version, c.upgraderNote(), look)
+		c.findings.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time, each when health is green.%s %s", ref, compose.Quote(status.Version), c.spec.Version, c.upgraderNote(), look)
 	case c.shrinking():
 		c.findings.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while all are up and health is green; it is %s. If it stays yellow, lower the indices' replicas.",
 			ref, max(c.past.runningReplicas(), nodes.ready), wanted, status.Health)
 	case c.past.runningReplicas() != wanted || !nodes.whole && (c.past.scaling() || c.previous.Reason == v1alpha1.ReasonScaling):
 		c.findings.Wait(v1alpha1.ReasonScaling, "%s has %s. %s", ref, count, look)
-	case c.editWaits(c.operated) && c.Live() || !nodes.current && (nodes.whole || c.restarting()):
+	case c.editWaits(c.operated) && c.Live() || !nodes.current && (nodes.ready == wanted || c.restarting()):
 		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s is restarting its nodes one at a time, each when health is green. If it stays yellow, lower the indices' replicas; if red, ask GET /_cluster/allocation/explain why. %s", ref, look)
 	case !nodes.whole || !nodes.current:
 		c.findings.Wait(v1alpha1.ReasonNodesStarting, "%s has %s. %s", ref, count, look)
@@ -117,10 +117,13 @@ func (c *composer) restarting() bool {
 	})
 }
 
+// upgraderNote quotes only a failure. The operator's other notes change every few seconds.
 func (c *composer) upgraderNote() string {
 	for _, entry := range c.past.running.Status.Components {
-		if entry.Component == "Upgrader" && len(entry.Conditions) > 0 {
-			return " (" + compose.Quote(entry.Description+": "+entry.Conditions[len(entry.Conditions)-1]) + ")"
+		for _, note := range entry.Conditions {
+			if entry.Component == "Upgrader" && (strings.HasPrefix(note, "Could not") || strings.HasPrefix(note, "failed")) {
+				return " The operator says of pool " + compose.Quote(entry.Description+": "+note) + "."
+			}
 		}
 	}
 	return ""

@@ -18,7 +18,7 @@ func TestEveryRecordingHasAUsefulStatus(t *testing.T) {
 		{"cluster-ready", "3.2.0 is green", "{ready: true, failed: false, phase: Ready, reason: Available, health: green, availableNodes: 3, version: 3.2.0"},
 		{"cluster-starting", "1 of 3 nodes", "{ready: false, failed: false, phase: Installing, reason: NodesStarting, health: unknown, availableNodes: 1, version: 3.2.0"},
 		{"cluster-red", "allocation/explain", "{ready: false, failed: true, phase: Failed, reason: HealthRed, health: red, availableNodes: 3, version: 3.2.0"},
-		{"cluster-upgrading", "Waiting for all pods to be ready", "{ready: false, failed: false, phase: Installing, reason: Upgrading, health: green, availableNodes: 2, version: 3.2.0"},
+		{"cluster-upgrading", "is upgrading from 3.2.0", "{ready: false, failed: false, phase: Installing, reason: Upgrading, health: green, availableNodes: 2, version: 3.2.0"},
 		{"cluster-missing-secret", "check that the operator runs, and read its log", "{ready: false, failed: false, phase: Installing, reason: NodesStarting, health: unknown, availableNodes: 0, version: ''"},
 		{"cluster-downgrade-refused", "cannot go down from 3.2.0", "{ready: false, failed: true, phase: Failed, reason: SpecRefused, health: green, availableNodes: 3, version: 3.2.0"},
 	} {
@@ -70,6 +70,16 @@ func TestReadyNeedsEverySignal(t *testing.T) {
 }
 
 const jobFailed = `status: {conditions: [{type: Failed, status: "True"}]}`
+
+func TestOnlyAFailureOfTheUpgraderIsQuoted(t *testing.T) {
+	p := running(t, "{}").Edit("{version: 3.6.0}").Settle()
+	for note, quoted := range map[string]bool{"Deleted pod search-nodes-0": false, "Could not delete pod": true} {
+		object.Patch(p.Composed("cluster"), "status: {componentsStatus: [{component: Upgrader, description: nodes, conditions: ["+note+"]}]}")
+		if message := p.Settle().Expect(installing, v1alpha1.ReasonUpgrading).Status().Message; strings.Contains(message, note) != quoted {
+			t.Errorf("with %q, got %q", note, message)
+		}
+	}
+}
 
 func TestAReadyClusterAsksForLittle(t *testing.T) {
 	p := sim.Production(t, sim.Of(cluster.Compose))

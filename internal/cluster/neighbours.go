@@ -36,7 +36,7 @@ func (c *composer) guardNeighbours() {
 
 func (c *composer) guardOperatorName(path string, ref compose.Ref) {
 	existing := c.Get(ref)
-	if existing == nil {
+	if existing == nil || c.strayPassword(existing) {
 		return
 	}
 	switch controller := existing.Controller(); {
@@ -46,6 +46,15 @@ func (c *composer) guardOperatorName(path string, ref compose.Ref) {
 		c.findings.Wait(v1alpha1.ReasonWaitingForDeletion, "%s, of an earlier cluster with this name, is still there. If this lasts, check its finalizers.", ref)
 		c.hold = true
 	}
+}
+
+// strayPassword finds the Secret that the operator generates again, with no owner,
+// if it handles a user while their cluster is being deleted. It may be
+// overwritten, unless it could be the only key to some volumes.
+func (c *composer) strayPassword(o *compose.Object) bool {
+	meta := o.Metadata
+	return o.Kind == compose.Secret.Name && meta.Name == c.child(suffixAdminPassword) && len(meta.OwnerReferences) == 0 && meta.Annotations[upstream.LastAppliedAnnotation] != "" &&
+		(len(c.past.record.password) > 0 || len(c.dataVolumes()) == 0)
 }
 
 func (c *composer) guardLegacyTwin() {

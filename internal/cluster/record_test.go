@@ -79,3 +79,15 @@ func TestRetainedVolumesKeepHavingNoClass(t *testing.T) {
 		object.Equal(t, at(p, "cluster", "spec.nodePools."+i+".persistence.pvc"), "{accessModes: [ReadWriteOnce]}")
 	}
 }
+
+func TestAPasswordThatTheOperatorLeftBehindBlocksNothing(t *testing.T) {
+	stray := object.Secret("shop/search-admin-password", "username", "admin", "password", "stray")
+	p := running(t, "{}")
+	password := object.Data(p.Composed("connection"))["password"]
+	p.DeleteXR().Add(stray).Create(xr("{}")).ExpectRefused("spec.name: would overwrite Secret shop/search-admin-password")
+
+	p.Add(object.Patch(stray, "metadata: {annotations: {opensearch.org/last-applied: UEsDB}}")).Run().ExpectReady()
+	object.Equal(t, object.Data(p.Composed("connection"))["password"], password)
+
+	p.DeleteXR().Delete("Secret shop/search-record").Add(stray).Create(xr("{}")).ExpectRefused("spec.name: would overwrite", "spec.adopt")
+}

@@ -80,7 +80,8 @@ func probes() upstream.Probes {
 	// The operator allows five minutes, plugin downloads included.
 	const startupSeconds = 15 * 60
 	return upstream.Probes{
-		Startup:   upstream.Probe{Command: command, InitialDelaySeconds: 1, PeriodSeconds: 1, TimeoutSeconds: 5, FailureThreshold: startupSeconds},
-		Readiness: upstream.Probe{Command: command, InitialDelaySeconds: 1, PeriodSeconds: 5, TimeoutSeconds: 10, FailureThreshold: 3},
+		Startup: upstream.Probe{Command: command, InitialDelaySeconds: 1, PeriodSeconds: 2, TimeoutSeconds: 5, FailureThreshold: startupSeconds / 2},
+		// The kubelet runs this at once when the other has passed.
+		Readiness: upstream.Probe{Command: command, InitialDelaySeconds: 1, PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 3},
 	}
 }

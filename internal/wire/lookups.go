@@ -65,18 +65,19 @@ func lookups(req *fnv1.RunFunctionRequest, result compose.Result) (*fnv1.Require
 		carried[key] = structpb.NewListValue(list)
 	}
 
-	context := req.GetContext()
-	fields, last := fieldMap{}, context.GetFields()[polledKey] != nil
-	maps.Copy(fields, context.GetFields())
+	fields := fieldMap{}
+	maps.Copy(fields, req.GetContext().GetFields())
+	earlier := fields[polledKey]
+	delete(fields, polledKey)
 	switch {
-	case last:
-		delete(fields, polledKey)
-	case len(carried) > 0:
-		fields[polledKey] = structpb.NewStructValue(&structpb.Struct{Fields: carried})
 	case !watching:
 		fields[unwatchedKey] = structpb.NewBoolValue(true)
-	default:
-		return &fnv1.Requirements{Resources: selectors}, context
+	// What was answered in advance stays for the whole reconcile. What is asked
+	// for now does not, so an empty entry tells the next call to carry it.
+	case result.Pending, earlier != nil && len(earlier.GetStructValue().GetFields()) == 0 && len(carried) > 0:
+		fields[polledKey] = structpb.NewStructValue(&structpb.Struct{Fields: carried})
+	case earlier == nil:
+		return &fnv1.Requirements{Resources: selectors}, req.GetContext()
 	}
 	return &fnv1.Requirements{Resources: selectors}, &structpb.Struct{Fields: fields}
 }

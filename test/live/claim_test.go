@@ -150,3 +150,21 @@ func (c *cluster) testNewPool(t *testing.T) {
 		t.Errorf("got pods %v: %s", n.pods, n.fault)
 	}
 }
+
+func (c *cluster) testLargerDisk(t *testing.T) {
+	volume := kube.Ref(upstream.VolumeClaimKind, c.id("-nodes-0"))
+	volume.SetName("data-" + volume.GetName())
+	class := c.Get(kube.Ref(upstream.StorageClassKind, object.Text(c.Await(t, volume), "spec.storageClassName")))
+	if object.At(class, "allowVolumeExpansion") != true {
+		t.Skip("needs a StorageClass that allows expansion")
+	}
+	defer c.unrestarted(t)()
+	set := kube.Ref(upstream.StatefulSetKind, c.id("-nodes"))
+	c.watcher.expectChange()
+	c.Edit(t, c.composite, "{storage: {size: 2Gi}}")
+	c.AwaitField(t, volume, "spec.resources.requests.storage", "2Gi")
+	c.AwaitField(t, set, "spec.volumeClaimTemplates.0.spec.resources.requests.storage", "2Gi")
+	// The operator would restart a node within one of its passes, which are 30 seconds apart.
+	time.Sleep(35 * time.Second)
+	c.awaitReady(t)
+}

@@ -50,11 +50,14 @@ func (s *suite) newCluster(purpose string) *cluster {
 	c := &cluster{suite: s, namespace: s.namespace(purpose), ctx: ctx}
 	c.cleanUp = sync.OnceFunc(func() {
 		cancel()
-		if c.composite != nil && !*keep {
-			_ = s.API.Patch(context.Background(), c.composite.DeepCopy(), kube.MergePatch("spec: {deletionProtection: false}"))
-			s.discard(c.composite)
-		}
-		s.discard(object.Namespace(c.namespace))
+		// The pods go at once. The rest waits for Crossplane, and holds up no scenario.
+		s.removals.Go(func() {
+			if c.composite != nil && !*keep {
+				_ = s.API.Patch(context.Background(), c.composite.DeepCopy(), kube.MergePatch("spec: {deletionProtection: false}"))
+				s.discard(c.composite)
+			}
+			s.discard(object.Namespace(c.namespace))
+		})
 	})
 	s.t.Cleanup(c.remove)
 	return c

@@ -47,8 +47,12 @@ func (s *suite) testQuota(t *testing.T) {
 	s.Expect(t, c.composite, v1alpha1.PhaseInstalling, v1alpha1.ReasonQuotaExceeded, "has no room", "limits.cpu")
 }
 
+const handWritten = `{general: {serviceName: search, version: 3.5.0, setVMMaxMapCount: false, additionalConfig: {node.store.allow_mmap: "false"}},
+	initHelper: {image: "docker.io/library/busybox:1.37.0"}, security: {tls: {transport: {generate: true, perNode: true}, http: {generate: true}}},
+	nodePools: [{component: nodes, replicas: 3, diskSize: 1Gi, roles: [cluster_manager, data, ingest], resources: {requests: {cpu: 50m, memory: 1Gi}}}]}`
+
 func (s *suite) testAdoption(t *testing.T) {
-	c := s.sharedPlain(t)
+	c := s.sharedPlain(t, object.Value(handWritten))
 	uid, settings := s.Get(c.operated()).GetUID(), "{}"
 	if object.At(s.Get(c.operated()), "spec.general.additionalConfig.node") != nil {
 		settings = awkwardSettings

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"flag"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -42,7 +43,8 @@ type suite struct {
 	// claim and plain are shared, and made by the first scenario that asks.
 	claim, plain *cluster
 	// t outlives both.
-	t *testing.T
+	t        *testing.T
+	removals sync.WaitGroup
 }
 
 // TestLive runs at most two clusters at once. Each group shares one.
@@ -61,11 +63,10 @@ func TestLive(t *testing.T) {
 		t.Fatalf("The packages are not installed, or cannot be reached: %v", err)
 	}
 
+	t.Cleanup(s.removals.Wait)
+
 	// Nothing else may start while this one measures.
 	t.Run("speed", s.testSpeed)
-	// This comes before the groups part, because it may copy the claim's cluster.
-	t.Run("adoption", s.testAdoption)
-	s.plain.remove()
 	t.Run("claim", func(t *testing.T) {
 		t.Parallel()
 		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }
@@ -79,11 +80,14 @@ func TestLive(t *testing.T) {
 		t.Run("re-attach", c((*cluster).testReattach))
 		t.Run("scale-up", c((*cluster).testScaleUp))
 		t.Run("new-pool", c((*cluster).testNewPool))
+		t.Run("larger-disk", c((*cluster).testLargerDisk))
 		s.claim.remove()
 		t.Run("function-upgrade", s.testFunctionUpgrade)
 	})
 	t.Run("others", func(t *testing.T) {
 		t.Parallel()
+		t.Run("adoption", s.testAdoption)
+		s.plain.remove()
 		t.Run("quota", s.testQuota)
 		s.testProduction(t)
 		s.testComposite(t)

@@ -18,7 +18,7 @@ func (s *suite) testSpeed(t *testing.T) {
 	ours := s.sharedClaim(t)
 	defer ours.audit(t)
 	creationFloor := ours.ownStarts(t)
-	plain := s.sharedPlain(t)
+	plain := s.sharedPlain(t, plainSpec(s.Get(ours.operated())))
 	restart := ours.change(t, awkwardSettings)
 	restartFloor := ours.ownStarts(t)
 
@@ -47,16 +47,15 @@ func plainSpec(ours *object.Object) any {
 }
 
 // sharedPlain is a cluster that no composite made.
-func (s *suite) sharedPlain(t *testing.T) *cluster {
+func (s *suite) sharedPlain(t *testing.T, spec any) *cluster {
 	t.Helper()
 	if s.plain != nil {
 		return s.plain
 	}
-	model := s.Get(s.sharedClaim(t).operated())
 	s.plain = s.newCluster("plain")
 	s.plain.watcher = s.plain.watch()
 	start, plain := time.Now(), s.plain.operated()
-	plain.Object["spec"] = plainSpec(model)
+	plain.Object["spec"] = spec
 	s.Apply(t, object.Namespace(s.plain.namespace), plain)
 	s.plain.awaitNodes(t)
 	s.plain.creation = time.Since(start)

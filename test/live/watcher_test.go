@@ -150,7 +150,9 @@ func (w *watcher) look() {
 	}
 	w.changing = w.changing && n.fault == "" && (before.Ready || !status.Ready)
 
-	waitsForNodes := slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonNodesStarting, v1alpha1.ReasonScaling, v1alpha1.ReasonUpgrading}, status.Reason)
+	// An upgrade goes on after its last restart, until the operator has seen green.
+	waitsForNodes := status.Reason == v1alpha1.ReasonNodesStarting || status.Reason == v1alpha1.ReasonScaling ||
+		status.Reason == v1alpha1.ReasonUpgrading && object.Text(w.read(w.operated()), "status.phase") != "UPGRADING"
 	w.limit("the status says Ready although a node is down or outdated", status.Ready && n.fault != "")
 	w.limit("the status waits for nodes that are all up", waitsForNodes && n.fault == "" && !w.changing)
 	w.limit("availableNodes is wrong", status.Phase != "" && status.AvailableNodes != n.ready)

@@ -17,7 +17,7 @@ import (
 // tolerableOutage covers an election, and a connection to a pod that is going.
 const tolerableOutage = 15 * time.Second
 
-// writer adds a document each second, with no retry, as the admin's connection
+// writer adds a document every two seconds, with no retry, as the admin's connection
 // Secret then is.
 type writer struct {
 	*cluster
@@ -47,7 +47,7 @@ func (c *cluster) startWriter(t *testing.T) {
 			}
 			status, answer, err := last.try("PUT", fmt.Sprint("/writes/_doc/", n), "{}", 10*time.Second)
 			w.record(fmt.Sprint(n), start, status == http.StatusCreated, fmt.Sprintf("%d %.200s %v", status, answer, err))
-			time.Sleep(time.Until(start.Add(time.Second)))
+			time.Sleep(time.Until(start.Add(2 * time.Second)))
 		}
 	}()
 }

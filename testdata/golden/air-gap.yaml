@@ -239,7 +239,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: ba9a9d447e888716
+      opensearch.fn.crossplane.io/pods: 3bcb7610038f1340
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
@@ -262,7 +262,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -273,9 +273,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:

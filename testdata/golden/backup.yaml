@@ -224,7 +224,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 0e90cd9971a1be2f
+      opensearch.fn.crossplane.io/pods: 3e3b2a6617dc38a4
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 10Gi
@@ -244,7 +244,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -255,9 +255,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:

@@ -136,7 +136,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: cf8e5f20d3fb06b1
+      opensearch.fn.crossplane.io/pods: 1d20e48acdc3f366
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
@@ -159,7 +159,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -170,9 +170,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:

@@ -56,7 +56,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 511d0307a1915723
+      opensearch.fn.crossplane.io/pods: 260d6e446d00c839
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 20Gi
@@ -76,7 +76,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -87,9 +87,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:

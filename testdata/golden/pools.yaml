@@ -72,7 +72,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 2a903786f02bc639
+      opensearch.fn.crossplane.io/pods: ca69d32f34c3da12
       opensearch.org/last-applied: none
     component: managers
     diskSize: 10Gi
@@ -97,7 +97,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -108,9 +108,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:
@@ -136,7 +136,7 @@ spec:
   - additionalConfig:
       node.attr.temp: hot
     annotations:
-      opensearch.fn.crossplane.io/pods: a2166a63b1307b5c
+      opensearch.fn.crossplane.io/pods: 813974cb313a0f9a
       opensearch.org/last-applied: none
     component: hot
     diskSize: 500Gi
@@ -162,7 +162,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -173,9 +173,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 4
     resources:
@@ -202,7 +202,7 @@ spec:
   - additionalConfig:
       node.attr.temp: warm
     annotations:
-      opensearch.fn.crossplane.io/pods: c82e1c1733b1749a
+      opensearch.fn.crossplane.io/pods: 6adc4efcb548d82d
       opensearch.org/last-applied: none
     component: warm
     diskSize: 2Ti
@@ -228,7 +228,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -239,9 +239,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 2
     resources:
@@ -265,7 +265,7 @@ spec:
       topologyKey: topology.kubernetes.io/zone
       whenUnsatisfiable: ScheduleAnyway
   - annotations:
-      opensearch.fn.crossplane.io/pods: 94bf27cabad8bb66
+      opensearch.fn.crossplane.io/pods: 962877ea9f162144
       opensearch.org/last-applied: none
     component: coordinating
     diskSize: 10Gi
@@ -290,7 +290,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -301,9 +301,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 2
     resources:

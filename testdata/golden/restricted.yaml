@@ -66,7 +66,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: bec8f9f2170fa104
+      opensearch.fn.crossplane.io/pods: 03268455c105f794
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 20Gi
@@ -86,7 +86,7 @@ spec:
         - https://localhost:9200/_plugins/_security/health
         failureThreshold: 3
         initialDelaySeconds: 1
-        periodSeconds: 5
+        periodSeconds: 10
         timeoutSeconds: 10
       startup:
         command:
@@ -97,9 +97,9 @@ spec:
         - --noproxy
         - '*'
         - https://localhost:9200/_plugins/_security/health
-        failureThreshold: 900
+        failureThreshold: 450
         initialDelaySeconds: 1
-        periodSeconds: 1
+        periodSeconds: 2
         timeoutSeconds: 5
     replicas: 3
     resources:
