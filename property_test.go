@@ -97,7 +97,7 @@ func secretValues(p *sim.Plane) []string {
 }
 
 func expectNoLeak(t *rapid.T, p *sim.Plane) {
-	public := []any{p.Response.GetConditions(), p.Response.GetResults(), p.Response.GetRequirements(), p.Status()}
+	public := []any{p.Response.GetConditions(), p.Response.GetResults(), p.Response.GetRequirements(), p.Request.GetContext(), p.Response.GetContext(), p.Status()}
 	for _, key := range p.DesiredKeys() {
 		if o := p.Desired(key); o.GetKind() != "Secret" {
 			public = append(public, o)

@@ -68,12 +68,12 @@ func (c *composer) uploadBefore(name string) string {
 	if user := c.Observed[prefixUser+name]; user != nil && user.Metadata.Annotations[uploadAnnotation] != "" {
 		return user.Metadata.Annotations[uploadAnnotation]
 	}
-	return cmp.Or(c.past.upload(), noMark)
+	return cmp.Or(c.past.upload, noMark)
 }
 
 // dropped reports whether a later security Job has taken a user out of OpenSearch.
 func (c *composer) dropped(name string) bool {
-	upload := c.past.upload()
+	upload := c.past.upload
 	return upload != "" && c.uploadBefore(name) != upload
 }
 

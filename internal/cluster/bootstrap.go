@@ -64,7 +64,7 @@ func (c *composer) reattached() bool {
 	if c.past.cluster != nil {
 		return slices.Contains(c.past.running.Spec.Bootstrap.Env, joinOnly)
 	}
-	if c.past.shape != nil && !c.past.record.Formed {
+	if c.past.shape != nil && !c.past.record.Formed && !isTrue(c.spec.Adopt) {
 		return false
 	}
 	return slices.ContainsFunc(c.dataVolumes(), func(v volume) bool {

@@ -40,7 +40,9 @@ func TestTheBootstrapPodFormsAClusterOnlyWhereThereIsNone(t *testing.T) {
 	object.Equal(t, at(p.DeleteXR().Create(xr("{}")).Run().ExpectReady(), "cluster", path), "[{name: cluster.initial_master_nodes, value: none.invalid}]")
 
 	p.DeleteXR().Delete("PersistentVolumeClaim shop/data-search-nodes-0", "PersistentVolumeClaim shop/data-search-nodes-1", "PersistentVolumeClaim shop/data-search-nodes-2")
-	object.Equal(t, at(p.Create(xr("{}")).Run().ExpectReady(), "cluster", path), "null")
+	object.Equal(t, at(p.Create(xr("{}")).Settle().Step(), "cluster", path), "null")
+	// These volumes are bound, but no cluster has formed on them.
+	object.Equal(t, at(p.DeleteXR().Create(xr("{}")).Run().ExpectReady(), "cluster", path), "null")
 }
 
 func TestTheBootstrapPodGetsNoneOfTheExportersSettings(t *testing.T) {

@@ -80,11 +80,12 @@ func Compose(r *compose.Request) compose.Result {
 }
 
 // busyKinds are many while a cluster forms, when the operator and Kubernetes
-// write some fifty times in ten seconds.
+// write some fifty times in ten seconds. Secrets are never among them, since
+// what is polled passes through the pipeline's context, which nothing redacts.
 func (c *composer) busyKinds() []compose.Kind {
 	kinds := []compose.Kind{upstream.PodKind, upstream.VolumeClaimKind, upstream.ResourceQuotaKind}
 	if c.past.cluster != nil && !c.past.running.Status.Initialized {
-		kinds = append(kinds, upstream.StatefulSetKind, upstream.JobKind, compose.Secret)
+		kinds = append(kinds, upstream.StatefulSetKind, upstream.JobKind)
 	}
 	return kinds
 }

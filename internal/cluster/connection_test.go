@@ -177,3 +177,18 @@ func TestARoleThatOpenSearchAlreadyHasIsLeftForANewOne(t *testing.T) {
 	// The next cluster must start from that role, to take the user out of it.
 	object.Equal(t, at(p.DeleteXR().Create(xr(spec)).Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
 }
+
+func TestASecurityJobThatASidecarKeepsAliveCountsAsDone(t *testing.T) {
+	p := running(t, "{}")
+	job := object.Patch(p.Get("Job shop/search-securityconfig-update"), "status: {conditions: null}")
+	pod := object.New("v1", "Pod", "shop/job", "{metadata: {labels: {batch.kubernetes.io/controller-uid: %q}}, status: {containerStatuses: [{name: updater, state: {running: {}}}]}}", job.GetUID())
+	p.Add(pod).Settle().Expect(installing, v1alpha1.ReasonConfiguring)
+	p.Add(object.Patch(pod, "status: {containerStatuses: [{name: proxy}, {name: updater, state: {terminated: {reason: Completed}}}]}")).Settle().ExpectReady()
+}
+
+func TestARestartThatWaitsForGreenHoldsUpNoUser(t *testing.T) {
+	p := running(t, "{}")
+	object.Patch(p.Composed("cluster"), "status: {health: yellow}")
+	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {updatedReplicas: 0}")
+	object.Equal(t, p.Edit("{users: [{name: a, indices: [x]}]}").Settle().Composed("user-a") != nil, "true")
+}

@@ -135,7 +135,7 @@ func (c *composer) dashboardsRestartAnnotations() map[string]string {
 	annotations := map[string]string{}
 	// The Job's checksum is of salted hashes, so it tells nothing of a password.
 	logins := c.past.running.Spec.Dashboards.Annotations[loginsAnnotation]
-	if c.past.upload() != "" {
+	if c.past.upload != "" {
 		logins = c.past.securityJob.Metadata.Annotations["securityconfig/checksum"]
 	}
 	if logins != "" {

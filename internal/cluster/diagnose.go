@@ -1,8 +1,8 @@
 package cluster
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
@@ -38,14 +38,16 @@ func (c *composer) diagnoseVolumes() {
 	}
 }
 
+// waitsForVolume tells apart the pods that the scheduler calls unschedulable only for that.
+var waitsForVolume = regexp.MustCompile(`(?i)persistent ?volume|free storage`)
+
 func (c *composer) diagnosePod(o upstream.Pod) {
 	if o.Terminating() {
 		return
 	}
 	// The operator replaces no pod while one is unready.
 	const replace = "After correcting the spec, delete the pod."
-	// The scheduler says the same of a pod that waits for its volume.
-	if scheduled := o.Condition("PodScheduled"); scheduled.Reason == "Unschedulable" && !strings.Contains(strings.ToLower(scheduled.Message), "persistentvolumeclaim") {
+	if scheduled := o.Condition("PodScheduled"); scheduled.Reason == "Unschedulable" && !waitsForVolume.MatchString(scheduled.Message) {
 		c.findings.Fail(v1alpha1.ReasonPodUnschedulable, "%s fits no host: %s. Add capacity, or change resources or placement. %s", o.Ref(), compose.Quote(scheduled.Message), replace)
 	}
 	for _, container := range o.Containers() {

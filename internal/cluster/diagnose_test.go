@@ -28,6 +28,7 @@ func TestAStuckClusterNamesTheObject(t *testing.T) {
 	}{
 		{map[string]string{"Job shop/search-securityconfig-update": jobFailed}, failed, v1alpha1.ReasonSecurityJobFailed, "kubectl -n shop logs job/search-securityconfig-update"},
 		{map[string]string{volume: "status: {phase: Pending}", pod: unschedulable("pod has unbound immediate PersistentVolumeClaims.")}, installing, v1alpha1.ReasonVolumePending, "data-search-nodes-0"},
+		{map[string]string{volume: "status: {phase: Pending}", pod: unschedulable("1 node(s) didn't find available persistent volumes to bind.")}, installing, v1alpha1.ReasonVolumePending, "data-search-nodes-0"},
 		{map[string]string{volume: "status: {phase: Pending}", pod: unschedulable("1 Insufficient memory.")}, failed, v1alpha1.ReasonPodUnschedulable, "Insufficient memory"},
 		{map[string]string{volume: "{metadata: {name: data-search-nodes-7}, status: {phase: Pending}}"}, installing, v1alpha1.ReasonNodesStarting, "has no ready node"},
 		{map[string]string{pod: "status: {initContainerStatuses: [{image: busybox, state: {waiting: {reason: ImagePullBackOff}}}]}"}, failed, v1alpha1.ReasonImagePullFailed, "cannot pull busybox"},
@@ -63,6 +64,7 @@ func TestAQuotaThatDemandsACPULimitIsNamedBeforeAnythingIsCreated(t *testing.T) 
 	object.Equal(t, at(p, "cluster", "spec.nodePools.0.resources.limits.cpu"), "'1'")
 	p.Add(object.New("v1", "LimitRange", "shop/defaults", "spec: {limits: [{type: Container, default: {cpu: '1'}}]}")).Run().ExpectReady()
 
+	running(t, "{resources: {limits: {cpu: 1}}}").Add(quota("{}")).Edit("{dashboards: {enabled: true}}").Run().Expect(failed, v1alpha1.ReasonQuotaExceeded, "spec.dashboards")
 	live(t).Add(quota("spec: {scopes: [Terminating]}")).Create(xr("{}")).Run().ExpectReady()
 }
 

@@ -45,7 +45,7 @@ func (c *composer) clusterItem() compose.Item {
 	item := c.bareClusterItem()
 	item.Spec, item.Annotations = spec, map[string]string{appliedAnnotation: note}
 	// The operator does not watch its Job, but any change to the cluster wakes it.
-	if upload := c.past.upload(); upload != "" {
+	if upload := c.past.upload; upload != "" {
 		item.Annotations[uploadAnnotation] = upload
 	}
 	return item

@@ -2,29 +2,48 @@ package cluster
 
 import (
 	"bytes"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // uploadAnnotation holds the UID of one of the operator's security Jobs. Each
 // uploads the admin's password, and drops every other user.
 const uploadAnnotation = v1alpha1.Group + "/upload"
 
-// upload is empty unless the security Job has succeeded.
-func (p *past) upload() string {
-	if !p.securityJob.Condition("Complete").True() {
+// readUpload returns the security Job's UID if it has done its work. Beside a
+// mesh's proxy it never completes, and only its own container says so.
+func (c *composer) readUpload() string {
+	job := c.past.securityJob
+	if job == nil || job.Condition("Failed").True() {
 		return ""
 	}
-	return p.securityJob.Metadata.UID
+	if job.Condition("Complete").True() || c.past.running.Status.Initialized && c.readsPods() &&
+		slices.ContainsFunc(c.List(upstream.PodKind.Matching(c.namespace, map[string]string{batchv1.ControllerUidLabel: job.Metadata.UID})), updaterSucceeded) {
+		return job.Metadata.UID
+	}
+	return ""
+}
+
+func updaterSucceeded(pod *compose.Object) bool {
+	return slices.ContainsFunc(upstream.ReadPod(pod).Status.Containers, func(container upstream.ContainerStatus) bool {
+		return container.Name == "updater" && container.State.Terminated.Reason == "Completed"
+	})
 }
 
 func (p *past) uploading() bool {
-	return p.securityJob != nil && p.upload() == "" && !p.securityJob.Condition("Failed").True()
+	return p.securityJob != nil && p.upload == "" && !p.securityJob.Condition("Failed").True()
 }
 
 // takesLogins reports whether a login that is written now reaches every node and
-// stays. A node that is starting can miss one.
-func (p *past) takesLogins() bool { return p.steady() && !p.uploading() }
+// stays. A node that is starting can miss one, but none restarts while health is yellow.
+func (p *past) takesLogins() bool {
+	return p.serving() && (p.nodes.current || p.running.Status.Health == healthYellow) && !p.upgrading() && !p.uploading()
+}
 
 // passwordFromRecord reports whether the operator must take the admin password
 // from the record. It would generate a new one, which old volumes refuse.
@@ -66,7 +85,7 @@ func (c *composer) passwordPending() bool {
 		return false
 	}
 	copied := bytes.Equal(wanted, c.secretData(c.child(suffixAdminPassword))[passwordKey])
-	upload := c.past.upload()
+	upload := c.past.upload
 	return (!copied || upload == "" || recorded.Uploaded == uploadOf(upload, recorded.password)) && c.Live()
 }
 
@@ -90,7 +109,7 @@ func (c *composer) recordPassword(next *record) {
 	if !bytes.Equal(password, next.password) {
 		next.password, next.previousPassword = password, next.password
 	}
-	if upload := c.past.upload(); upload != "" {
+	if upload := c.past.upload; upload != "" {
 		next.Uploaded = uploadOf(upload, password)
 	}
 }
@@ -99,7 +118,7 @@ func (c *composer) assessUpload() {
 	job := c.securityJobRef()
 	switch {
 	case c.past.uploading():
-		c.findings.Wait(v1alpha1.ReasonConfiguring, "%s is uploading the logins. If this lasts, run `kubectl -n %s logs job/%s`.", job, c.namespace, job.Name)
+		c.findings.Wait(v1alpha1.ReasonConfiguring, "%s is uploading the logins. If this lasts, run `kubectl -n %s logs job/%s`. Deleting the Job runs it again.", job, c.namespace, job.Name)
 	case c.passwordPending():
 		c.findings.Wait(v1alpha1.ReasonConfiguring, "The operator has yet to upload the password in %s. Until it has, the connection Secret holds the one before. If this lasts, read the operator's log.",
 			c.secretRef(c.credentialsSecret()))

@@ -21,6 +21,8 @@ type past struct {
 	nodes    workload
 	// securityJob is the operator's last upload of the logins, if it has one.
 	securityJob *compose.Object
+	// upload is its UID, once it has succeeded.
+	upload string
 
 	recordSecret *compose.Object
 	record       record
@@ -83,6 +85,7 @@ func (c *composer) recallPast() {
 	}
 	p.shape = shapeOf(p.running, p.record.Shape)
 	p.nodes, p.securityJob = c.readWorkload(), c.Get(c.securityJobRef())
+	p.upload = c.readUpload()
 }
 
 func (c *composer) oursOrAdopted(key string, ref compose.Ref) *compose.Object {
@@ -219,11 +222,10 @@ func (p *past) serving() bool {
 	return p.answering() && p.running.Status.Health != healthRed && p.nodes.whole
 }
 
-// steady reports whether every node is up, and none is about to restart.
-func (p *past) steady() bool { return p.serving() && p.nodes.current && !p.upgrading() }
-
 // settled reports whether the last change has run to its end.
-func (p *past) settled() bool { return p.steady() && !p.scaling() }
+func (p *past) settled() bool {
+	return p.serving() && p.nodes.current && !p.upgrading() && !p.scaling()
+}
 
 func (p *past) scaling() bool {
 	return slices.ContainsFunc(p.running.Status.Components, func(c upstream.Component) bool { return c.Component == scalerComponent })

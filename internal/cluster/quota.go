@@ -44,14 +44,11 @@ func (c *composer) quotas() []quota {
 // checkQuotas holds back pods that would never be admitted. Each of ours has
 // all that a quota can demand, but for a CPU limit.
 func (c *composer) checkQuotas() {
-	if c.past.nodes.whole && !c.editWaits(c.operated) {
-		return
-	}
 	var path string
-	switch {
-	case c.spec.Resources.Limits.CPU == nil:
+	switch running := c.past.running.Spec.Dashboards; {
+	case c.spec.Resources.Limits.CPU == nil && (!c.past.nodes.whole || c.editWaits(c.operated)):
 		path = "spec"
-	case c.hasDashboards() && c.spec.Dashboards.Resources.Limits.CPU == nil:
+	case c.hasDashboards() && c.spec.Dashboards.Resources.Limits.CPU == nil && (running.Resources.Requests == nil || running.Resources.Limits[corev1.ResourceCPU] != ""):
 		path = "spec.dashboards"
 	default:
 		return

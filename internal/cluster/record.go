@@ -25,7 +25,7 @@ type record struct {
 	Format int                  `json:"format"`
 	Spec   v1alpha1.ClusterSpec `json:"spec,omitzero"`
 	Shape  *shape               `json:"shape,omitempty"`
-	// Formed is set once the cluster has answered.
+	// Formed is set once the cluster has answered, until its volumes have gone.
 	Formed bool `json:"formed,omitempty"`
 	// Restored lists the IDs of the restores that have succeeded.
 	Restored []string `json:"restored,omitempty"`
@@ -64,6 +64,9 @@ func (c *composer) readRecord() {
 func (c *composer) recordItem() compose.Item {
 	next := c.past.record
 	next.Format, next.Formed = recordFormat, c.past.formed()
+	if next.Formed && c.past.cluster == nil && len(c.dataVolumes()) == 0 && c.Live() {
+		next.Formed = false
+	}
 	// Facts are written with the cluster, so that a spec which never ran binds
 	// nothing.
 	if !c.hold && (c.Observed[keyRecord] != nil || c.past.cluster != nil || !c.Live()) {

@@ -56,7 +56,8 @@ func TestAStoredRecordOpens(t *testing.T) {
 		return object.Patch(object.Secret("shop/search-record", "record.json", text, "username", "admin", "password", "old"),
 			"metadata: {annotations: {opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search}}")
 	}
-	p := live(t).Add(record(stored)).Create(claim("{storage: null}")).Settle()
+	volume := object.New("v1", "PersistentVolumeClaim", "shop/data-search-main-0", "{metadata: {labels: {opensearch.org/opensearch-cluster: search}}, status: {phase: Bound}}")
+	p := live(t).Add(record(stored), volume).Create(claim("{storage: null}")).Settle()
 	object.Equal(t, object.Data(p.Composed("record")), "{username: admin, password: old, record.json: '"+stored+"'}")
 	object.Equal(t, object.Data(p.Run().ExpectReady().Composed("connection"))["password"], "old")
 

@@ -129,8 +129,8 @@ func passwordFault(password []byte) string {
 	return ""
 }
 
-// checkRetainedPassword prevents a deadlock: nodes on old volumes fail their
-// probes with a new password, so the Job that would change it cannot reach them.
+// checkRetainedPassword keeps re-attachment apart from a change of password. The
+// operator logs in with the new one, and is shut out while it recovers the nodes.
 func (c *composer) checkRetainedPassword() {
 	name, recorded := string(c.spec.AdminCredentialsSecret.Name), c.past.record
 	if name == "" || c.past.cluster != nil || !recorded.Formed || len(recorded.password) == 0 || c.None(c.volumes()) {

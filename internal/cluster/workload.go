@@ -25,8 +25,8 @@ type workload struct {
 const (
 	// podBytes is about what a pod takes in a request, but for what the spec adds.
 	podBytes = 16 << 10
-	// podBudget is half of what a request may take.
-	podBudget = 2 << 20
+	// podBudget lets a request of 4 MiB hold the pods twice, as one that polls them may.
+	podBudget = 5 << 18
 )
 
 func (c *composer) readWorkload() workload {

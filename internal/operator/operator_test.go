@@ -157,4 +157,8 @@ func TestOnlyANewInstallationGetsTheDefaultChart(t *testing.T) {
 	object.Equal(t, chart(p.Delete("HelmRelease opensearch-operator-system/opensearch-operator").Settle()), "3.0.2")
 	// As a backup restores it, with no status.
 	object.Equal(t, chart(p.Settle()), "3.0.2")
+
+	p = live(t).Create(xr("{version: 9.9.9}")).Settle()
+	p.Composed("helm-release").Object["status"] = object.Patch(standin.Recorded("release-unknown-version"), "status: {history: null}").Object["status"]
+	object.Equal(t, chart(p.Edit("{version: null}").Settle()), "3.0.14")
 }

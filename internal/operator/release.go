@@ -44,11 +44,18 @@ func (r release) deployed() string {
 	return chart
 }
 
+const noSuchChart = "invalid chart reference"
+
 // installedChart is what an installation keeps when its spec names no version.
 // A restored release has no history, and a deleted one leaves only our status.
 func (c *composer) installedChart() string {
-	observed := compose.As[release](c.Existing(keyRelease, c.releaseRef()))
-	chart := cmp.Or(observed.deployed(), observed.Spec.Chart.Spec.Version, upstream.ReadInstallation(c.XR).Status.Version)
+	o := c.Existing(keyRelease, c.releaseRef())
+	observed := compose.As[release](o)
+	asked := observed.Spec.Chart.Spec.Version
+	if strings.Contains(o.Condition(meta.ReadyCondition).Message, noSuchChart) {
+		asked = ""
+	}
+	chart := cmp.Or(observed.deployed(), upstream.ReadInstallation(c.XR).Status.Version, asked)
 	withoutBuild, _, _ := strings.Cut(chart, "+")
 	return withoutBuild
 }
@@ -106,7 +113,7 @@ func (c *composer) assessChart(ref compose.Ref, ready compose.Condition) {
 	switch fetched := repository.Condition(meta.ReadyCondition); {
 	case fetched.Status == "False" && fetched.Reason != meta.ProgressingReason:
 		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s cannot be read: %s. Check spec.repositoryURL, and that Flux can reach it.", repository.Ref(), compose.Quote(fetched.Message))
-	case strings.Contains(ready.Message, "invalid chart reference") || strings.Contains(ready.Message, "chart pull error"):
+	case strings.Contains(ready.Message, noSuchChart) || strings.Contains(ready.Message, "chart pull error"):
 		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s has no chart: %s. Check spec.version and spec.repositoryURL.", ref, compose.Quote(ready.Message))
 	default:
 		c.findings.Wait(v1alpha1.ReasonWaitingForChart, "%s waits for its chart: %s. If this lasts, check source-controller.", ref, compose.Quote(ready.Message))

@@ -55,6 +55,9 @@ type ContainerStatus struct {
 		Waiting struct {
 			Reason string `json:"reason"`
 		} `json:"waiting"`
+		Terminated struct {
+			Reason string `json:"reason"`
+		} `json:"terminated"`
 	} `json:"state"`
 	// A container's last message is left unread, since it may hold a secret.
 	LastState struct {
