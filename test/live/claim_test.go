@@ -158,7 +158,8 @@ func (c *cluster) testLargerDisk(t *testing.T) {
 	if object.At(class, "allowVolumeExpansion") != true {
 		t.Skip("needs a StorageClass that allows expansion")
 	}
-	defer c.unrestarted(t)()
+	// The operator makes the StatefulSet anew, and takes a node down before it puts the template right.
+	defer c.restartsAtMost(t, 1)()
 	set := kube.Ref(upstream.StatefulSetKind, c.id("-nodes"))
 	c.watcher.expectChange()
 	c.Edit(t, c.composite, "{storage: {size: 2Gi}}")

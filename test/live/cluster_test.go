@@ -83,7 +83,7 @@ func (c *cluster) manifest(kind, spec string) *object.Object {
 }
 
 // create waits for Ready, under the watcher, and then starts the writer.
-func (c *cluster) create(t *testing.T, kind, spec string) *cluster {
+func (c *cluster) create(t *testing.T, kind, spec string) {
 	t.Helper()
 	c.composite, c.watcher = c.manifest(kind, spec), c.watch()
 	c.watcher.follow(c.composite)
@@ -93,7 +93,6 @@ func (c *cluster) create(t *testing.T, kind, spec string) *cluster {
 	t.Logf("The %s was Ready after %.0f s.", kind, c.creation.Seconds())
 	c.expectCreatedOnce(t)
 	c.startWriter(t)
-	return c
 }
 
 // shared creates a cluster for the first scenario that asks for it.
@@ -149,12 +148,17 @@ func (c *cluster) change(t *testing.T, spec string, parts ...string) time.Durati
 // unrestarted returns a check that each node's pod is still the same.
 func (c *cluster) unrestarted(t *testing.T) func() {
 	t.Helper()
+	return c.restartsAtMost(t, 0)
+}
+
+func (c *cluster) restartsAtMost(t *testing.T, nodes int) func() {
+	t.Helper()
 	before := c.watcher.nodes().pods
 	return func() {
 		t.Helper()
 		after := c.watcher.nodes().pods
 		maps.DeleteFunc(before, func(pod string, uid types.UID) bool { return after[pod] == uid })
-		if len(before) > 0 {
+		if len(before) > nodes {
 			t.Errorf("these pods were restarted needlessly: %v", before)
 		}
 	}

@@ -46,6 +46,8 @@ type watcher struct {
 	status   v1alpha1.ClusterStatus
 	// since has the start of each disagreement that lasts.
 	since map[string]time.Time
+	// counted has the last time that each number of nodes was ready.
+	counted map[int32]time.Time
 	// changing is set from an edit until the pods or a new Ready show it.
 	changing bool
 	// lapsed counts the times that Ready has ended, and seen every node's pod.
@@ -58,7 +60,7 @@ type watcher struct {
 }
 
 func (c *cluster) watch() *watcher {
-	w := &watcher{cluster: c, since: map[string]time.Time{}, seen: map[types.UID]bool{}}
+	w := &watcher{cluster: c, since: map[string]time.Time{}, counted: map[int32]time.Time{}, seen: map[types.UID]bool{}}
 	w.cache = object.Must(cache.New(c.config, cache.Options{DefaultNamespaces: map[string]cache.Config{c.namespace: {}}}))
 	go func() { object.Check(w.cache.Start(c.ctx)) }()
 	w.cache.WaitForCacheSync(c.ctx)
@@ -155,7 +157,18 @@ func (w *watcher) look() {
 		status.Reason == v1alpha1.ReasonUpgrading && object.Text(w.read(w.operated()), "status.phase") != "UPGRADING"
 	w.limit("the status says Ready although a node is down or outdated", status.Ready && n.fault != "")
 	w.limit("the status waits for nodes that are all up", waitsForNodes && n.fault == "" && !w.changing)
-	w.limit("availableNodes is wrong", status.Phase != "" && status.AvailableNodes != n.ready)
+	w.limitCount(status, n.ready)
+}
+
+// limitCount holds availableNodes to when it was last true. In a restart the count
+// rises and falls again, and two short delays are not one long one.
+func (w *watcher) limitCount(status v1alpha1.ClusterStatus, ready int32) {
+	const wrong = "availableNodes is wrong"
+	w.counted[ready] = time.Now()
+	if last := w.counted[status.AvailableNodes]; !w.since[wrong].IsZero() && last.After(w.since[wrong]) {
+		w.since[wrong] = last
+	}
+	w.limit(wrong, status.Phase != "" && status.AvailableNodes != ready)
 }
 
 func (w *watcher) note(event string) {
