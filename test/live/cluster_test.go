@@ -89,6 +89,8 @@ func (c *cluster) create(t *testing.T, kind, spec string) {
 	c.watcher.follow(c.composite)
 	start := time.Now()
 	c.Apply(t, c.composite)
+	// A network plugin takes a moment to admit a new pod, and Ready is held to at once.
+	c.shell = c.startShell(t, c.namespace)
 	c.creation = c.awaitReady(t).Sub(start)
 	t.Logf("The %s was Ready after %.0f s.", kind, c.creation.Seconds())
 	c.expectCreatedOnce(t)
@@ -122,9 +124,6 @@ func (s *suite) sharedClaim(t *testing.T) *cluster {
 func (c *cluster) awaitReady(t *testing.T, parts ...string) time.Time {
 	t.Helper()
 	status, seen := c.ExpectReady(t, c.composite, parts...), time.Now()
-	if c.shell == nil {
-		c.shell = c.startShell(t, c.namespace)
-	}
 	if joined := object.At(c.admin(t).json(t, "GET", "/_cluster/health", ""), "number_of_nodes"); joined != int64(status.AvailableNodes) {
 		t.Errorf("the status says %q, but %v nodes have joined", status.Message, joined)
 	}

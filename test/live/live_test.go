@@ -82,7 +82,6 @@ func TestLive(t *testing.T) {
 		t.Run("new-pool", c((*cluster).testNewPool))
 		t.Run("larger-disk", c((*cluster).testLargerDisk))
 		s.claim.remove()
-		t.Run("function-upgrade", s.testFunctionUpgrade)
 	})
 	t.Run("others", func(t *testing.T) {
 		t.Parallel()
@@ -91,6 +90,7 @@ func TestLive(t *testing.T) {
 		t.Run("quota", s.testQuota)
 		s.testProduction(t)
 		s.testComposite(t)
+		t.Run("function-upgrade", s.testFunctionUpgrade)
 	})
 }
 
