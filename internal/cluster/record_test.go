@@ -92,3 +92,15 @@ func TestAPasswordThatTheOperatorLeftBehindBlocksNothing(t *testing.T) {
 
 	p.DeleteXR().Delete("Secret shop/search-record").Add(stray).Create(xr("{}")).ExpectRefused("spec.name: would overwrite", "spec.adopt")
 }
+
+func TestAUsageThatOutlivesItsClusterServesTheNext(t *testing.T) {
+	p := running(t, "{}")
+	lingering := object.Patch(p.Composed("operator-usage").DeepCopy(), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', ownerReferences: null}")
+	p.DeleteXR().Add(lingering).Create(xr("{}")).Run().ExpectReady()
+
+	p.Add(object.Patch(lingering, "spec: {of: {resourceRef: {name: another}}}")).Settle().Expect(installing, v1alpha1.ReasonWaitingForDeletion, "search-operator")
+
+	if p.Delete("Usage shop/search-operator").Run().ExpectReady().Composed("operator-usage") == nil {
+		t.Error("nothing keeps the operator")
+	}
+}

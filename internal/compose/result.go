@@ -61,9 +61,10 @@ func (r *Request) Conclude(plan Plan) Result {
 	items, findings := []Item(nil), plan.Findings
 	if len(result.Problems) == 0 {
 		var blocks Findings
-		items, result.Problems, blocks = r.admit(plan.Items)
+		wanted := slices.DeleteFunc(slices.Clone(plan.Items), r.lingers)
+		items, result.Problems, blocks = r.admit(wanted)
 		if findings = append(blocks, findings...); len(findings) == 0 {
-			findings = r.unfinished(plan.Items)
+			findings = r.unfinished(wanted)
 		}
 	}
 

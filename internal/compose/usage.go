@@ -1,6 +1,10 @@
 package compose
 
-import protection "github.com/crossplane/crossplane/apis/v2/protection/v1beta1"
+import (
+	"reflect"
+
+	protection "github.com/crossplane/crossplane/apis/v2/protection/v1beta1"
+)
 
 var (
 	usage        = Kind{APIVersion: protection.SchemeGroupVersion.String(), Name: protection.UsageKind}
@@ -36,11 +40,27 @@ func (r *Request) usage(key string, ref Ref, spec protection.UsageSpec) Item {
 	return Item{Key: key, Ref: ref, Spec: spec, Unready: !r.Observed[key].Condition("Ready").True()}
 }
 
+// lingers reports whether a deleted Usage does an item's work. Crossplane knows a
+// user by its name alone, so one that is re-created in time keeps the old Usage,
+// still in force, for as long as it lives.
+func (r *Request) lingers(item Item) bool {
+	spec, isUsage := item.Spec.(protection.UsageSpec)
+	if !isUsage || spec.By == nil || r.Observed[item.Key] != nil {
+		return false
+	}
+	earlier := r.Get(item.Ref)
+	return earlier.Terminating() && reflect.DeepEqual(earlier.usageSpec(), spec)
+}
+
+func (o *Object) usageSpec() protection.UsageSpec {
+	return As[struct {
+		Spec protection.UsageSpec `json:"spec"`
+	}](o).Spec
+}
+
 // Used returns the name of the resource that a Usage is of.
 func (o *Object) Used() string {
-	if ref := As[struct {
-		Spec protection.UsageSpec `json:"spec"`
-	}](o).Spec.Of.ResourceRef; ref != nil {
+	if ref := o.usageSpec().Of.ResourceRef; ref != nil {
 		return ref.Name
 	}
 	return ""
