@@ -113,7 +113,10 @@ func (p *plane) startKubernetes() {
 		"--service-cluster-ip-range=10.96.0.0/16", "--disable-admission-plugins=ServiceAccount", "--enable-admission-plugins=OwnerReferencesPermissionEnforcement")
 	p.config = &rest.Config{Host: "https://127.0.0.1:" + port, TLSClientConfig: rest.TLSClientConfig{CAFile: ca, CertFile: cert, KeyFile: key}, QPS: -1, WarningHandler: rest.NoWarnings{}}
 	p.API = object.Must(client.New(p.config, client.Options{}))
-	p.Await(p.t, object.Namespace("kube-system"))
+	// The controller manager gives up on a server that is not healthy within ten seconds.
+	process.Eventually(p.t, func() error {
+		return kubernetes.NewForConfigOrDie(p.config).RESTClient().Get().AbsPath("/readyz").Do(context.Background()).Error()
+	})
 	p.run(conda("kube-controller-manager"), nil, "--kubeconfig", p.kubeconfig("admin", &clientapi.AuthInfo{ClientCertificate: cert, ClientKey: key}),
 		"--controllers=garbagecollector,namespace,clusterrole-aggregation,pvc-protection", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400")
 }
