@@ -53,6 +53,8 @@ func TestSteadyState(t *testing.T) {
 
 	ours := process.StartFunction(t, object.Path(".cache/bin/function-opensearch"), "--metrics-address", process.Address())
 	p := sim.Production(t, ours.Call)
+	// The template has a default version of its own.
+	p.Edit("{version: " + object.Text(p.XR, "status.version") + "}").Run().ExpectReady()
 	response := filepath.Join(t.TempDir(), "response")
 	object.Check(os.WriteFile(response, object.Must(proto.Marshal(p.Response)), 0o600))
 	t.Logf("A call has %d observed and %d required resources: %d bytes in, %d bytes out.", len(p.Keys()), len(p.Asked()), proto.Size(p.Request), proto.Size(p.Response))
