@@ -35,30 +35,38 @@ func (m *model) sharedSettings() map[string]string {
 	return settings
 }
 
-func (m *model) sharedConfig() map[string]string { return m.spelt(m.sharedSettings()) }
+func (m *model) sharedConfig() map[string]string { return spelt(m.sharedSettings(), m.quotedKeys()) }
 
-// poolConfig is what the operator lays over the shared entries, key by key.
-func (m *model) poolConfig(p pool) map[string]string {
-	config, shared := m.spelt(overlaid(m.sharedSettings(), compose.Convert(m.spec.Settings), compose.Convert(p.Settings))), m.sharedConfig()
-	maps.DeleteFunc(config, func(key, value string) bool {
-		_, own := p.Settings[key]
-		return !own && shared[key] == value
-	})
-	return config
+// poolConfigs are what the operator lays over the shared entries, key by key.
+func (m *model) poolConfigs() []map[string]string {
+	quoted, settings := m.quotedKeys(), m.sharedSettings()
+	shared := spelt(settings, quoted)
+	// Only a setting that is not shared as it is can differ in a pool.
+	differing := overlaid(settings, compose.Convert(m.spec.Settings))
+	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !under(key, exporterSettings) })
+	configs := make([]map[string]string, len(m.pools))
+	for i, p := range m.pools {
+		configs[i] = spelt(overlaid(differing, compose.Convert(p.Settings)), quoted)
+		maps.DeleteFunc(configs[i], func(key, value string) bool {
+			_, own := p.Settings[key]
+			return !own && shared[key] == value
+		})
+	}
+	return configs
 }
 
 // spelt returns entries of opensearch.yml that every operator writes to the same
 // effect. Some paste a value after "key: ", so that text needs quotes, and others
 // parse it as JSON or else quote it themselves. Only inside a JSON object do
 // quotes mean the same to both, so such a setting a.b.c goes as a: {"b.c": "text"}.
-func (m *model) spelt(settings map[string]string) map[string]string {
+func spelt(settings map[string]string, quoted map[string]bool) map[string]string {
 	config, groups := map[string]string{}, map[string]map[string]any{}
 	for key, text := range settings {
 		var value any = text
 		if list, isList := listValue(text); isList {
 			value, text = list, asciiJSON(list)
 		}
-		if !m.quoted(key) {
+		if !quoted[key] {
 			config[key] = text
 			continue
 		}
@@ -74,14 +82,22 @@ func (m *model) spelt(settings map[string]string) map[string]string {
 	return config
 }
 
-// quoted has one answer for all pools, since an entry overrides only one that
+// quotedKeys are the same for all pools, since an entry overrides only one that
 // has the same key.
-func (m *model) quoted(key string) bool {
-	in := func(settings v1alpha1.Settings) bool {
-		text, found := settings[key]
-		return found && needsQuotes(string(text))
+func (m *model) quotedKeys() map[string]bool {
+	quoted := map[string]bool{}
+	add := func(settings v1alpha1.Settings) {
+		for key, text := range settings {
+			if needsQuotes(string(text)) {
+				quoted[key] = true
+			}
+		}
 	}
-	return in(m.spec.Settings) || slices.ContainsFunc(m.spec.Pools, func(p v1alpha1.Pool) bool { return in(p.Settings) })
+	add(m.spec.Settings)
+	for _, p := range m.spec.Pools {
+		add(p.Settings)
+	}
+	return quoted
 }
 
 var (

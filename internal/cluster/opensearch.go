@@ -71,8 +71,8 @@ func (c *composer) clusterSpec() upstream.ClusterSpec {
 	if c.passwordFromRecord() {
 		spec.Security.Config.AdminCredentialsSecret.Name = c.child(suffixRecord)
 	}
-	for i, p := range c.pools {
-		spec.NodePools = append(spec.NodePools, c.nodePool(p, i == 0))
+	for i, config := range c.poolConfigs() {
+		spec.NodePools = append(spec.NodePools, c.nodePool(c.pools[i], config, i == 0))
 	}
 	c.annotatePools(&spec)
 	return spec
@@ -143,7 +143,7 @@ func (m *model) security() upstream.Security {
 	}
 }
 
-func (m *model) nodePool(p pool, first bool) upstream.NodePool {
+func (m *model) nodePool(p pool, config map[string]string, first bool) upstream.NodePool {
 	pool := upstream.NodePool{
 		Scheduling: scheduling(p.Placement),
 		Component:  string(p.Name),
@@ -154,7 +154,7 @@ func (m *model) nodePool(p pool, first bool) upstream.NodePool {
 		Persistence:      &upstream.Persistence{PVC: &upstream.PVC{StorageClass: string(p.Storage.StorageClassName), AccessModes: []string{string(corev1.ReadWriteOnce)}}},
 		Resources:        requirements(p.Resources),
 		Env:              m.spec.Env,
-		AdditionalConfig: m.poolConfig(p),
+		AdditionalConfig: config,
 		PDB:              m.budget(first),
 		Probes:           probes(),
 	}
