@@ -46,6 +46,8 @@ check-generated:
 	go mod tidy -diff
 
 ## lint         go vet, golangci-lint, shellcheck and actionlint
+# A shared cache would report the paths of another checkout, which no exclusion matches.
+lint: export GOLANGCI_LINT_CACHE := $(abspath .cache/golangci-lint)
 lint: $(LINTERS)
 	go vet -trimpath -tags e2e,integration,bench,live ./...
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(LINTERS)/bin/golangci-lint run
