@@ -1,6 +1,10 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/util/intstr"
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
 
 // Role is a node role.
 // +kubebuilder:validation:MaxLength=32
@@ -15,6 +19,9 @@ const (
 	RoleSearch  Role = "search"
 	RoleWarm    Role = "warm"
 )
+
+// HoldsShards reports whether a node with the role has data to lose.
+func (r Role) HoldsShards() bool { return r == RoleData || r == RoleSearch || r == RoleWarm }
 
 // Pool is a group of like nodes.
 type Pool struct {
@@ -142,6 +149,14 @@ type Toleration struct {
 // +kubebuilder:validation:MaxLength=1024
 // +kubebuilder:validation:Pattern=`^([a-z0-9][a-z0-9-]*|https?://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?/[A-Za-z0-9._~%+/=?&:-]+)$`
 type Plugin string
+
+// IsURL tells a zip file from a name.
+func (p Plugin) IsURL() bool { return strings.Contains(string(p), "://") }
+
+// Provides reports whether the entry is a given plugin, by name or as a zip file.
+func (p Plugin) Provides(name string) bool {
+	return string(p) == name || p.IsURL() && strings.Contains(string(p), "/"+name+"-")
+}
 
 // Image is the OpenSearch image.
 type Image struct {

@@ -52,7 +52,7 @@ func (c *composer) accountItems(a account) []compose.Item {
 		observed := c.Observed[item.Key]
 		// One that came too early would fail, and the operator would back off for minutes.
 		early := observed == nil && (!c.past.takesLogins() || c.Observed[secret.Key] == nil)
-		item.Hold = (early || item.Ref.Kind == upstream.RoleBindingKind && !c.roleExists(a.name)) && c.Live()
+		item.Deferred = (early || item.Ref.Kind == upstream.RoleBindingKind && !c.roleExists(a.name)) && c.Live()
 		renamed := observed != nil && observed.Metadata.Name != item.Ref.Name
 		// A user that is made again comes back at once, and its status then says so.
 		again := item.Ref.Kind == upstream.UserKind && c.dropped(a.name) && c.past.takesLogins()

@@ -56,7 +56,7 @@ func Compose(r *compose.Request) compose.Result {
 		c.guard()
 	}
 
-	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyCluster, keyRecord}, Busy: c.busyKinds(), Pulse: keyRecord}
+	plan := compose.Plan{Report: compose.Report{Problems: malformed.Then(c.problems)}, Durable: []string{keyNamespace, keyCluster, keyRecord}, Busy: c.busyKinds(), Pulse: keyRecord}
 	if len(plan.Problems) == 0 {
 		c.checkPrerequisites()
 		c.pace()

@@ -18,13 +18,13 @@ func (c *composer) adminConnection() []compose.Item {
 // give, it stays as it is.
 func (c *composer) connection(key, name, username string, password []byte) compose.Item {
 	item := compose.Item{
-		Key: key, Ref: c.secretRef(name), SecretType: "servicebinding.io/" + bindingType, Hold: len(password) == 0 || c.aheadOfCluster(),
+		Key: key, Ref: c.secretRef(name), SecretType: "servicebinding.io/" + bindingType, Deferred: len(password) == 0 || c.aheadOfCluster(),
 		Data: map[string][]byte{
 			"type": []byte(bindingType), "host": []byte(c.serviceHost(c.name)), "port": []byte(strconv.Itoa(upstream.HTTPPort)), "uri": []byte(c.endpoint()),
 			usernameKey: []byte(username), passwordKey: password,
 		},
 	}
-	item.Hold = item.Hold || c.Observed[key] == nil && c.unborn()
+	item.Deferred = item.Deferred || c.Observed[key] == nil && c.unborn()
 	if ca := c.trustedCA(); len(ca) > 0 {
 		item.Data[caKey] = ca
 	} else if earlier := c.Observed[key].SecretData()[caKey]; len(earlier) > 0 {

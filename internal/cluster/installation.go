@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/installation"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
@@ -77,12 +78,12 @@ func (c *composer) operatorUsage() []compose.Item {
 	if c.installation == nil {
 		return nil
 	}
-	return []compose.Item{c.afterCluster(c.Use(keyOperatorUsage, c.child("operator"), c.installation.Ref(), c.clusterRef()))}
+	return []compose.Item{c.afterCluster(c.Observed.Use(keyOperatorUsage, c.child("operator"), c.installation.Ref(), c.clusterRef()))}
 }
 
 // afterCluster is for a resource that refers to the OpenSearchCluster.
 func (c *composer) afterCluster(item compose.Item) compose.Item {
 	item.After = keyCluster
-	item.Hold = item.Hold || c.hold && c.past.cluster == nil
+	item.Deferred = item.Deferred || c.hold && c.past.cluster == nil
 	return item
 }

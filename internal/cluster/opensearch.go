@@ -28,8 +28,8 @@ func (c *composer) namespaceItem() []compose.Item {
 		Key: keyNamespace, Ref: c.namespaceRef(),
 		Labels: map[string]string{compose.EnforceLabel: string(c.spec.PodSecurity)},
 		// The label must not get stricter than the pods of a held cluster.
-		Hold:  c.hold && c.past.cluster != nil && c.Observed[keyNamespace] != nil,
-		Field: "spec.lifecycle", Remedy: "use external-retain or external-delete to run in it without owning it, or choose another namespace",
+		Deferred: c.hold && c.past.cluster != nil && c.Observed[keyNamespace] != nil,
+		Field:    "spec.lifecycle", Remedy: "use external-retain or external-delete to run in it without owning it, or choose another namespace",
 	}}
 }
 
@@ -53,7 +53,7 @@ func (c *composer) clusterItem() compose.Item {
 
 func (c *composer) bareClusterItem() compose.Item {
 	return compose.Item{
-		Key: keyCluster, Ref: c.clusterRef(), Hold: c.hold, Adopt: isTrue(c.spec.Adopt), Unready: !c.past.serving(),
+		Key: keyCluster, Ref: c.clusterRef(), Deferred: c.hold, Adopt: isTrue(c.spec.Adopt), Unready: !c.past.serving(),
 		Remedy: "choose another name, or set adopt to true to take over a cluster that has no other owner",
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/namespace"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
@@ -19,18 +20,18 @@ func (c *composer) protection(on bool) []compose.Item {
 	if c.XR.Kind == v1alpha1.KindInstance {
 		// An instance cannot compose a ClusterUsage, and a Usage of a Namespace needs
 		// a user. The instance's own Usage serves, since the two go together.
-		own := c.Protect(keyProtection, c.child(keyProtection), c.XR.Ref(), reason)
-		namespace := c.Use(keyNamespaceProtection, c.child(keyNamespaceProtection), c.namespaceRef(), own.Ref)
+		own := c.Observed.Protect(keyProtection, c.child(keyProtection), c.XR.Ref(), reason)
+		namespace := c.Observed.Use(keyNamespaceProtection, c.child(keyNamespaceProtection), c.namespaceRef(), own.Ref)
 		namespace.After = keyProtection
 		return []compose.Item{own, namespace}
 	}
 	items := []compose.Item{
-		c.Protect(keyProtection, c.namespace+"."+c.child(keyProtection), c.XR.Ref(), reason),
-		c.Protect(keyNamespaceProtection, c.namespace+"."+c.child(keyNamespaceProtection), c.namespaceRef(), reason),
+		c.Observed.Protect(keyProtection, c.namespace+"."+c.child(keyProtection), c.XR.Ref(), reason),
+		c.Observed.Protect(keyNamespaceProtection, c.namespace+"."+c.child(keyNamespaceProtection), c.namespaceRef(), reason),
 	}
 	// A deleted claim whose XR alone is protected would stay terminating for ever.
 	if c.Claim != nil {
-		items = append(items, c.Protect(keyClaimProtection, c.Claim.Name+"-"+keyClaimProtection, *c.Claim, reason))
+		items = append(items, c.Observed.Protect(keyClaimProtection, c.Claim.Name+"-"+keyClaimProtection, *c.Claim, reason))
 	}
 	return items
 }
@@ -38,7 +39,7 @@ func (c *composer) protection(on bool) []compose.Item {
 func (c *composer) pacedProtection() []compose.Item {
 	items := c.protection(c.protected())
 	for i, item := range items {
-		items[i].Hold = c.Observed[item.Key] == nil && c.unborn()
+		items[i].Deferred = c.Observed[item.Key] == nil && c.unborn()
 	}
 	return items
 }

@@ -61,7 +61,7 @@ func (c *composer) restore() []compose.Item {
 		c.warn("spec.restore has changed since it ran, and it runs only once. To restore something else, remove it, wait for the edit to be accepted, and add it again.")
 	}
 	// A Job's template cannot change, so one that exists is always held.
-	item := compose.Item{Key: keyRestore, Ref: c.restoreRef(), Hold: true, After: keyCluster, Field: "spec.restore"}
+	item := compose.Item{Key: keyRestore, Ref: c.restoreRef(), Deferred: true, After: keyCluster, Field: "spec.restore"}
 	switch {
 	case done && c.past.record.RestoreDone:
 		// If a finished Job were kept, deleting it could race with an apply, which would run it again.
@@ -72,7 +72,7 @@ func (c *composer) restore() []compose.Item {
 		return nil
 	case job == nil:
 		waiting, _ := c.accountState(restoreUser)
-		item.Hold = c.hold || (!c.past.serving() || waiting != "") && c.Live()
+		item.Deferred = c.hold || (!c.past.serving() || waiting != "") && c.Live()
 		item.Annotations = map[string]string{restoreAnnotation: id}
 		item.Spec = c.job(restoreUser, backup.RestoreScript,
 			corev1.EnvVar{Name: "REPOSITORY", Value: c.restoreRepository()},

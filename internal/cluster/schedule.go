@@ -37,7 +37,7 @@ func (c *composer) schedule() []compose.Item {
 			runs.LastScheduleTime, c.namespace, c.name)
 	}
 	return []compose.Item{c.afterCluster(compose.Item{
-		Key: keySnapshotSchedule, Ref: c.scheduleRef(), Field: "spec.snapshots.schedule", Hold: c.hold,
+		Key: keySnapshotSchedule, Ref: c.scheduleRef(), Field: "spec.snapshots.schedule", Deferred: c.hold,
 		Spec: batchv1.CronJobSpec{
 			Schedule: snapshots.Schedule, TimeZone: new("Etc/UTC"), ConcurrencyPolicy: batchv1.ForbidConcurrent, Suspend: &suspend,
 			JobTemplate: batchv1.JobTemplateSpec{Spec: job},

@@ -11,14 +11,15 @@ import (
 // creation only: an observed resource is always admitted.
 type admission struct {
 	*Request
+	plan Plan
 	// namespaces maps each Namespace that the plan composes to its key.
 	namespaces map[string]string
 	conflicts  Problems
 	blocks     Findings
 }
 
-func (r *Request) admit(items []Item) (admitted []Item, conflicts Problems, blocks Findings) {
-	a := &admission{Request: r, namespaces: map[string]string{}}
+func (r *Request) admit(plan Plan, items []Item) (admitted []Item, conflicts Problems, blocks Findings) {
+	a := &admission{Request: r, plan: plan, namespaces: map[string]string{}}
 	for _, item := range items {
 		if item.Ref.Kind == Namespace {
 			a.namespaces[item.Ref.Name] = item.Key
@@ -35,7 +36,7 @@ func (r *Request) admit(items []Item) (admitted []Item, conflicts Problems, bloc
 // Conflicts returns the names that are taken, for a spec that is too broken to
 // be built.
 func (r *Request) Conflicts(items []Item) Problems {
-	_, conflicts, _ := r.admit(items)
+	_, conflicts, _ := r.admit(Plan{}, items)
 	return conflicts
 }
 
@@ -43,14 +44,17 @@ func (a *admission) mayCreate(item Item) bool {
 	// Every check runs, so that one round asks for all that they read.
 	hasNamespace := a.namespaceReady(item.Ref.Namespace)
 	if !a.Serves(item.Ref.Kind) {
-		if !item.Hold {
+		// What holds an edit may be what brings the CRD.
+		prepared := slices.ContainsFunc(a.plan.Prepared, func(other Item) bool { return other.Key == item.Key })
+		if !item.Deferred && (!a.plan.Held || prepared) {
 			a.blocks.NeedCRD(item.Ref.Kind)
 		}
 		return false
 	}
 	isFree := a.nameFree(item)
-	inTurn := item.After == "" || a.Observed[item.After] != nil || !a.Live()
-	return hasNamespace && isFree && inTurn && !item.Hold
+	after := cmp.Or(item.After, a.plan.Lock)
+	inTurn := after == "" || after == item.Key || item.Ref.Kind == Namespace || a.Observed[after] != nil || !a.Live()
+	return hasNamespace && isFree && inTurn && !item.Deferred
 }
 
 func (a *admission) namespaceReady(name string) bool {
@@ -107,7 +111,7 @@ func (o *Object) Holder() string {
 func (r *Request) unfinished(items []Item) Findings {
 	var findings Findings
 	i := slices.IndexFunc(items, func(item Item) bool {
-		return item.Unready || r.Observed[item.Key] == nil && !item.Hold
+		return item.Unready || r.Observed[item.Key] == nil && !item.Deferred
 	})
 	// A render shows the state of what it was given, which is seldom everything.
 	if i >= 0 && r.Live() {

@@ -22,8 +22,8 @@ type Item struct {
 	// outlives its XR.
 	NamespaceOwner *metav1.OwnerReference
 
-	// Hold keeps the resource as it is if it exists, and does not create it.
-	Hold bool
+	// Deferred keeps the resource as it is if it exists, and does not create it yet.
+	Deferred bool
 	// After is the key of a resource that must exist before this is created.
 	After string
 	// Adopt takes over a resource of this name that has no controller.

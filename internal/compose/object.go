@@ -50,6 +50,8 @@ type Object struct {
 	Kind       string   `json:"kind"`
 	Metadata   Metadata `json:"metadata"`
 	Content    Content  `json:"-"`
+
+	secretData map[string][]byte
 }
 
 // Metadata is the part of an object's metadata that composers read.
@@ -132,6 +134,12 @@ func (o *Object) Condition(conditionType string) Condition {
 // SecretData returns the data of a Secret. A file given to a render may still
 // have stringData.
 func (o *Object) SecretData() map[string][]byte {
+	if o == nil {
+		return nil
+	}
+	if o.secretData != nil {
+		return o.secretData
+	}
 	secret := As[struct {
 		Data       map[string][]byte `json:"data"`
 		StringData map[string]string `json:"stringData"`
@@ -142,5 +150,6 @@ func (o *Object) SecretData() map[string][]byte {
 	for key, value := range secret.StringData {
 		secret.Data[key] = []byte(value)
 	}
+	o.secretData = secret.Data
 	return secret.Data
 }

@@ -23,8 +23,7 @@ type Request struct {
 	Input v1beta1.Input
 	// Problems are those found before the composer runs.
 	Problems Problems
-	// Observed holds the composed resources by key.
-	Observed map[string]*Object
+	Observed Composed
 	// Fetched returns Crossplane's answer to a query, once it has one.
 	Fetched func(key string) ([]*Object, bool)
 	// Random is read for a user's first password, and for nothing else.
@@ -34,6 +33,9 @@ type Request struct {
 	answers map[string][]*Object
 	pending bool
 }
+
+// Composed holds the composed resources by key.
+type Composed map[string]*Object
 
 // Query selects resources by name or else by labels.
 type Query struct {

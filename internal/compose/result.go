@@ -9,18 +9,17 @@ import (
 
 // Plan is what a composer decided.
 type Plan struct {
+	Report
+
 	Items []Item
-	// Problems refuse the spec.
-	Problems Problems
-	// Findings say why the composite is not ready.
-	Findings Findings
-	Warnings []string
 	// Serving is the message when there are no findings.
 	Serving string
 	// Durable lists the keys whose resources are never dropped.
 	Durable []string
-	// Despite overrides, for some keys, the rule that a refusal changes nothing.
-	// A nil item drops its key.
+	// Lock is the key of a resource that comes before all others. Of two composites
+	// that race for its name, only the one that controls it creates anything else.
+	Lock string
+	// Despite is applied even while an edit is refused or held. A nil item drops its key.
 	Despite map[string]*Item
 	// Busy lists kinds that change too often to be watched while the composite is
 	// Installing. Each event brings Crossplane's circuit breaker closer to opening.
@@ -47,6 +46,8 @@ type Result struct {
 	Connection map[string][]byte
 	// Problems are the causes of a refusal.
 	Problems Problems
+	// Applied is false while the edit is refused or held.
+	Applied bool
 	// Pending marks an answer that Crossplane will replace with a later one.
 	Pending bool
 	// Pulsing marks an answer that helps an open circuit breaker to close.
@@ -55,27 +56,29 @@ type Result struct {
 	Fatal bool
 }
 
-// Conclude applies the rules to a plan.
+// Conclude applies the rules to a plan. This alone decides that an edit does not
+// apply, and then keeps every resource as it is.
 func (r *Request) Conclude(plan Plan) Result {
 	result := Result{Resources: map[string]Resource{}, Problems: plan.Problems}
 	items, findings := []Item(nil), plan.Findings
 	if len(result.Problems) == 0 {
 		var blocks Findings
 		wanted := slices.DeleteFunc(slices.Clone(plan.Items), r.lingers)
-		items, result.Problems, blocks = r.admit(wanted)
+		items, result.Problems, blocks = r.admit(plan, wanted)
 		if findings = append(blocks, findings...); len(findings) == 0 {
 			findings = r.unfinished(wanted)
 		}
+		plan.Held = plan.Held || slices.ContainsFunc(blocks, func(f Finding) bool { return f.Phase == v1alpha1.PhaseFailed })
 	}
-
-	refused := len(result.Problems) > 0
-	if refused {
-		result.Fatal = !r.Live()
-		items = r.despiteRefusal(plan.Despite)
+	if len(result.Problems) > 0 {
+		result.Fatal, plan.Held, plan.Prepared = !r.Live(), true, nil
 		findings = Findings{{v1alpha1.PhaseFailed, v1alpha1.ReasonSpecRefused, "The spec is refused, so nothing has changed:\n" + result.Problems.String()}}
 	}
+	if plan.Held {
+		items, _, _ = r.admit(plan, plan.exempt())
+	}
 	if r.pending {
-		items, result.Problems, result.Fatal, plan.Warnings = nil, nil, false, nil
+		items, result.Problems, result.Fatal, plan.Warnings, plan.Held, plan.Despite = nil, nil, false, nil, true, nil
 		findings = Findings{{v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForResource, "Waiting for Crossplane to fetch the resources that the function asked for."}}
 	}
 
@@ -83,33 +86,33 @@ func (r *Request) Conclude(plan Plan) Result {
 		_, overridden := plan.Despite[key]
 		// Resources without our annotation are another step's to keep or drop.
 		ours := o.Metadata.Annotations[OwnerAnnotation] != ""
-		if slices.Contains(plan.Durable, key) || ours && (r.pending || refused && !overridden) {
+		if slices.Contains(plan.Durable, key) || ours && plan.Held && !overridden {
 			result.Resources[key] = Resource{Kept: o, Ready: true}
 		}
 	}
 	for _, item := range items {
 		observed := r.Observed[item.Key]
 		resource := Resource{Kept: observed, Ready: observed != nil && !item.Unready}
-		if !item.Hold {
+		if !item.Deferred {
 			resource.Manifest, resource.Kept = r.manifest(item), nil
 		}
 		result.Resources[item.Key] = resource
 	}
 	result.Summary = summarize(findings, plan)
-	result.Queries, result.Pending = r.queries, r.pending
+	result.Queries, result.Pending, result.Applied = r.queries, r.pending, !plan.Held
 	r.spareBreaker(plan, &result)
 	return result
 }
 
-func (r *Request) despiteRefusal(despite map[string]*Item) []Item {
-	var items []Item
-	for _, item := range despite {
+// exempt lists what is applied while the edit is not.
+func (p Plan) exempt() []Item {
+	items := slices.Clone(p.Prepared)
+	for _, item := range p.Despite {
 		if item != nil {
 			items = append(items, *item)
 		}
 	}
-	admitted, _, _ := r.admit(items)
-	return admitted
+	return items
 }
 
 func summarize(findings Findings, plan Plan) v1alpha1.Summary {

@@ -13,12 +13,12 @@ var (
 
 // Protect returns a Usage, beside a resource, that refuses its deletion. For a
 // resource with no namespace it is a ClusterUsage.
-func (r *Request) Protect(key, name string, of Ref, reason string) Item {
+func (c Composed) Protect(key, name string, of Ref, reason string) Item {
 	kind := usage
 	if of.Namespace == "" {
 		kind = clusterUsage
 	}
-	return r.usage(key, kind.Named(of.Namespace, name), protection.UsageSpec{
+	return c.usage(key, kind.Named(of.Namespace, name), protection.UsageSpec{
 		Of:     protection.NamespacedResource{APIVersion: of.APIVersion, Kind: of.Kind.Name, ResourceRef: &protection.NamespacedResourceRef{Name: of.Name}},
 		Reason: &reason,
 	})
@@ -26,8 +26,8 @@ func (r *Request) Protect(key, name string, of Ref, reason string) Item {
 
 // Use returns a Usage that refuses the deletion of one resource until another
 // is gone, finalizers and all.
-func (r *Request) Use(key, name string, of, by Ref) Item {
-	return r.usage(key, usage.Named(by.Namespace, name), protection.UsageSpec{
+func (c Composed) Use(key, name string, of, by Ref) Item {
+	return c.usage(key, usage.Named(by.Namespace, name), protection.UsageSpec{
 		// Without an explicit "", Crossplane looks for a cluster-scoped resource in
 		// the Usage's namespace, and protects nothing.
 		Of: protection.NamespacedResource{APIVersion: of.APIVersion, Kind: of.Kind.Name, ResourceRef: &protection.NamespacedResourceRef{Name: of.Name, Namespace: &of.Namespace}},
@@ -35,9 +35,9 @@ func (r *Request) Use(key, name string, of, by Ref) Item {
 	})
 }
 
-func (r *Request) usage(key string, ref Ref, spec protection.UsageSpec) Item {
+func (c Composed) usage(key string, ref Ref, spec protection.UsageSpec) Item {
 	// A Usage protects nothing until it is ready.
-	return Item{Key: key, Ref: ref, Spec: spec, Unready: !r.Observed[key].Condition("Ready").True()}
+	return Item{Key: key, Ref: ref, Spec: spec, Unready: !c[key].Condition("Ready").True()}
 }
 
 // lingers reports whether a deleted Usage does an item's work. Crossplane knows a

@@ -13,7 +13,7 @@ import (
 // Bootstrap answers a call for an OpenSearchOperatorBootstrap.
 func Bootstrap(r *compose.Request) compose.Result {
 	var spec v1alpha1.BootstrapSpec
-	plan := compose.Plan{Problems: slices.Concat(r.Problems, schema.Bootstrap.Decode("spec", r.Spec, &spec)), Durable: []string{keyInstallation}}
+	plan := compose.Plan{Report: compose.Report{Problems: slices.Concat(r.Problems, schema.Bootstrap.Decode("spec", r.Spec, &spec))}, Durable: []string{keyInstallation}}
 	ref := upstream.InstallationKind.Named("", cmp.Or(spec.Installation, chartName))
 
 	installation := r.Observed[keyInstallation]

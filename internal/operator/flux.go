@@ -43,12 +43,12 @@ func (c *composer) fluxItems() []compose.Item {
 	release := compose.Item{Key: keyRelease, Ref: c.releaseRef(), Spec: c.releaseSpec(), Field: "metadata.name"}
 	if c.needsCertManager() && (c.running == nil || !c.running.webhook) && !c.Serves(upstream.CertificateKind) {
 		c.findings.Fail(v1alpha1.ReasonCRDMissing, "The CRD %s is not installed. Install cert-manager, or set spec.webhook to false.", upstream.CertificateKind.CRD)
-		release.Hold = true
+		release.Deferred = true
 	}
 	items := []compose.Item{{Key: keyRepository, Ref: c.repositoryRef(), Spec: repository, Field: "spec.repositoryName"}, release}
 	if *c.spec.CreateNamespace {
 		// Helm needs its records in the Namespace to uninstall the cluster-wide parts.
-		usage := c.Use(keyNamespaceUsage, c.name+"-namespace", compose.Namespace.Named("", c.namespace), c.releaseRef())
+		usage := c.Observed.Use(keyNamespaceUsage, c.name+"-namespace", compose.Namespace.Named("", c.namespace), c.releaseRef())
 		usage.After, usage.Field = keyRelease, "metadata.name"
 		items = append(items, usage)
 	}

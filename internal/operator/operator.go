@@ -53,7 +53,7 @@ func Compose(r *compose.Request) compose.Result {
 	c.validate()
 	c.guard()
 
-	plan := compose.Plan{Problems: malformed.Then(c.problems), Durable: []string{keyNamespace, keyRelease, keySubscription}, Pulse: keyRepository}
+	plan := compose.Plan{Report: compose.Report{Problems: malformed.Then(c.problems)}, Durable: []string{keyNamespace, keyRelease, keySubscription}, Pulse: keyRepository}
 	if c.usesOLM() {
 		plan.Pulse = keySubscription
 	}

@@ -21,6 +21,27 @@ const (
 	DashboardsPort = 5601
 )
 
+// What the operator adds to a cluster's name, for objects that it creates.
+const (
+	BootstrapPod        = "bootstrap-0"
+	BootstrapVolume     = "bootstrap-data"
+	AdminPasswordSecret = "admin-password"
+	HTTPSecret          = "http-cert"
+)
+
+// NodeSecrets are the suffixes of the Secrets that the operator writes for nodes.
+var NodeSecrets = []string{AdminPasswordSecret, HTTPSecret, "admin-cert", "transport-cert", "ca", "security-config-generated"}
+
+// Words that the operator and OpenSearch fix.
+const (
+	Green, Yellow, Red, Unknown = "green", "yellow", "red", "unknown"
+
+	AdminUsername      = "admin"
+	DashboardsUsername = "kibanaserver"
+	S3Plugin           = "repository-s3"
+	Scaler             = "Scaler"
+)
+
 // Cluster is an OpenSearchCluster.
 type Cluster struct {
 	Spec   ClusterSpec   `json:"spec"`

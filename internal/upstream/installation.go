@@ -83,6 +83,11 @@ func (i *Installation) Alpha() bool {
 	return i != nil && i.Spec.Installer != v1alpha1.InstallerOLM && IsAlphaChart(i.Status.Version)
 }
 
+// Restricted reports whether the operator is known to add no root container.
+func (i *Installation) Restricted() bool {
+	return i != nil && i.Spec.PodSecurity == v1alpha1.Restricted
+}
+
 // Watches reports whether a list of watched namespaces covers one. An empty
 // list covers all.
 func Watches(watched []string, namespace string) bool {

@@ -19,3 +19,8 @@ type Rule struct {
 	Labels      map[string]string `json:"labels"`
 	Annotations map[string]string `json:"annotations"`
 }
+
+// Alert makes a rule.
+func Alert(name, severity, lasting, expr, summary string) Rule {
+	return Rule{Alert: name, Expr: expr, For: lasting, Labels: map[string]string{"severity": severity}, Annotations: map[string]string{"summary": summary}}
+}
