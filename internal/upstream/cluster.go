@@ -1,6 +1,8 @@
 package upstream
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -57,6 +59,22 @@ type ClusterSpec struct {
 	Dashboards Dashboards `json:"dashboards"`
 	Security   Security   `json:"security"`
 	NodePools  []NodePool `json:"nodePools"`
+}
+
+// Replicas counts the nodes of every pool.
+func (s ClusterSpec) Replicas() (total int32) {
+	for _, pool := range s.NodePools {
+		total += pool.Replicas
+	}
+	return total
+}
+
+// Pool is empty for one that the operator has not been told of.
+func (s ClusterSpec) Pool(name string) NodePool {
+	if i := slices.IndexFunc(s.NodePools, func(pool NodePool) bool { return pool.Component == name }); i >= 0 {
+		return s.NodePools[i]
+	}
+	return NodePool{}
 }
 
 // Named refers to an object in the same namespace.

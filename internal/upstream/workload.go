@@ -80,3 +80,6 @@ func (p Pod) Serves() bool { return p.Condition("Ready").True() && !p.Terminatin
 
 // Containers has the init containers first.
 func (p Pod) Containers() []ContainerStatus { return slices.Concat(p.Status.Init, p.Status.Containers) }
+
+// Pool is empty for the bootstrap pod.
+func (p Pod) Pool() string { return p.Metadata.Labels[PoolLabel] }

@@ -1,0 +1,117 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/schema"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// Shape is what the volumes depend on.
+type Shape struct {
+	Version string      `json:"version"`
+	Pools   []PoolShape `json:"pools"`
+}
+
+// PoolShape is a pool as the operator is told of it.
+type PoolShape struct {
+	Name     v1alpha1.DNSLabel `json:"name"`
+	Replicas int32             `json:"replicas"`
+	Roles    []v1alpha1.Role   `json:"roles"`
+	Storage  v1alpha1.Storage  `json:"storage"`
+}
+
+// Pool finds a pool by its name.
+func (s *Shape) Pool(name v1alpha1.DNSLabel) (PoolShape, bool) {
+	if s != nil {
+		for _, p := range s.Pools {
+			if p.Name == name {
+				return p, true
+			}
+		}
+	}
+	return PoolShape{}, false
+}
+
+// shapeOf reads a running cluster, and falls back on the record for what a
+// newer operator may have written in a form that we cannot read.
+func shapeOf(running upstream.Cluster, recorded *Shape) *Shape {
+	s := &Shape{Version: higherVersion(running.Spec.General.Version, running.Status.Version)}
+	for _, p := range running.Spec.NodePools {
+		// The operator gives 30Gi to a pool with no size.
+		size := v1alpha1.Size(p.DiskSize.String())
+		if Bytes(size) == 0 {
+			size = "30Gi"
+		}
+		found := PoolShape{Name: v1alpha1.DNSLabel(p.Component), Replicas: p.Replicas, Roles: []v1alpha1.Role{}, Storage: v1alpha1.Storage{Size: size}}
+		for _, role := range p.Roles {
+			found.Roles = append(found.Roles, canonicalRole(role))
+		}
+		if p.Persistence != nil && p.Persistence.PVC != nil {
+			found.Storage.StorageClassName = v1alpha1.ObjectName(p.Persistence.PVC.StorageClass)
+		}
+		if found.Name != "" {
+			s.Pools = append(s.Pools, found)
+		}
+	}
+	if recorded != nil {
+		s.Version = higherVersion(s.Version, recorded.Version)
+		if len(s.Pools) == 0 {
+			s.Pools = recorded.Pools
+		}
+	}
+	return s
+}
+
+func higherVersion(a, b string) string {
+	if a != b && ParseVersion(a).LessThan(ParseVersion(b)) {
+		return b
+	}
+	return cmp.Or(a, b)
+}
+
+func canonicalRole(role string) v1alpha1.Role {
+	if role == "master" {
+		return v1alpha1.RoleManager
+	}
+	return v1alpha1.Role(role)
+}
+
+// spec reads the sticky fields off a cluster that we did not write.
+func (s *Shape) spec() v1alpha1.ClusterSpec {
+	spec := v1alpha1.ClusterSpec{Pools: []v1alpha1.Pool{}}
+	for _, found := range s.Pools {
+		if spec.PoolName == "" && slices.Contains(found.Roles, v1alpha1.RoleManager) {
+			spec.PoolName, spec.Nodes, spec.Roles, spec.Storage = found.Name, new(found.Replicas), found.Roles, found.Storage
+		} else {
+			spec.Pools = append(spec.Pools, v1alpha1.Pool{Name: found.Name, Nodes: found.Replicas, Roles: found.Roles, Storage: found.Storage})
+		}
+	}
+	return spec
+}
+
+// stickyPart returns the fields that keep their value once a cluster exists.
+func stickyPart(spec v1alpha1.ClusterSpec) v1alpha1.ClusterSpec {
+	return v1alpha1.ClusterSpec{
+		Profile: spec.Profile, Lifecycle: spec.Lifecycle, Version: spec.Version,
+		Nodes: spec.Nodes, Roles: spec.Roles, PoolName: spec.PoolName, Storage: spec.Storage,
+		// Not nil, so that "no more pools" also overrides a later default.
+		Pools:     append([]v1alpha1.Pool{}, spec.Pools...),
+		TLS:       v1alpha1.TLS{Source: spec.TLS.Source},
+		Snapshots: v1alpha1.Snapshots{Bucket: v1alpha1.Bucket{BasePath: spec.Snapshots.BasePath}},
+	}
+}
+
+// ValidateInherited holds to the schema the values that come from a record or
+// from a cluster that we did not write, since anyone may have edited those.
+func (b *Baseline) ValidateInherited(want *Cluster) (r compose.Report) {
+	if b.Applied == nil && b.Shape != nil {
+		for _, problem := range schema.Cluster.Decode("spec", Plain(stickyPart(want.Spec)), &v1alpha1.ClusterSpec{}) {
+			r.Refuse(problem.Path, "%s (the value comes from the existing cluster or its record)", problem.Detail)
+		}
+	}
+	return r
+}

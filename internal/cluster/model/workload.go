@@ -1,0 +1,113 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// DigestAnnotation tells which spec a pod runs. The operator has no observedGeneration.
+const DigestAnnotation = v1alpha1.Group + "/pods"
+
+// Workload is what Kubernetes says of a cluster's nodes. The operator's own
+// count includes pods that were never scheduled.
+type Workload struct {
+	// Sets are by pool.
+	Sets map[string]upstream.StatefulSet
+	// Pods are read only while a node is down or outdated.
+	Pods []upstream.Pod
+
+	Ready int32
+	// Whole means that each pool has the nodes that the operator was told of, all ready.
+	Whole bool
+	// Current means that no node is due for a restart.
+	Current bool
+}
+
+const (
+	// podBytes is about what a pod takes in a request, but for what the spec adds.
+	podBytes = 16 << 10
+	// podBudget lets a request of 4 MiB hold the pods twice, as one that polls them may.
+	podBudget = 5 << 18
+)
+
+func (b *Baseline) readWorkload(look *compose.Request, want *Cluster) {
+	running, w := b.Running, &b.Nodes
+	*w = Workload{Sets: map[string]upstream.StatefulSet{}, Whole: true, Current: true}
+	for _, o := range look.List(upstream.StatefulSetKind.Matching(want.Namespace, want.NodeLabels())) {
+		set := upstream.ReadStatefulSet(o)
+		w.Sets[o.Metadata.Labels[upstream.PoolLabel]] = set
+		w.Ready += set.Status.Ready
+	}
+	if len(w.Sets) == 0 && !look.Live() {
+		// A render that was given no StatefulSet has only the operator's word.
+		w.Ready = running.Status.AvailableNodes
+		w.Whole = w.Ready == b.Running.Spec.Replicas()
+		return
+	}
+	for _, pool := range running.Spec.NodePools {
+		set := w.Sets[pool.Component]
+		w.Whole = w.Whole && set.Spec.Replicas == pool.Replicas && set.Status.Replicas == pool.Replicas && set.Status.Ready == pool.Replicas
+		w.Current = w.Current && IsCurrent(set, pool)
+	}
+	w.Whole = w.Whole && w.Ready == b.Running.Spec.Replicas()
+	if (!w.Whole || !w.Current) && want.ReadsPods() {
+		b.readPods(look, want)
+	}
+}
+
+// IsCurrent finds the digest on each pod by way of its revision, so that a
+// cluster at rest reads no pod. A pod of another revision is restarted by the
+// operator, whatever its digest.
+func IsCurrent(set upstream.StatefulSet, pool upstream.NodePool) bool {
+	if set.Status.Replicas == 0 {
+		return true
+	}
+	return set.Spec.Template.Metadata.Annotations[DigestAnnotation] == pool.Annotations[DigestAnnotation] &&
+		set.Status.ObservedGeneration >= set.Metadata.Generation && set.Status.Updated == set.Status.Replicas
+}
+
+func (b *Baseline) readPods(look *compose.Request, want *Cluster) {
+	w := &b.Nodes
+	each := podBytes + 2*len(b.Cluster.Metadata.Annotations[AppliedAnnotation])
+	if int(b.Running.Spec.Replicas())*each > podBudget {
+		w.Pods = b.likelyPods(look, want, podBudget/each)
+		return
+	}
+	var ready int32
+	for _, o := range look.List(upstream.PodKind.Matching(want.Namespace, want.NodeLabels())) {
+		pod := upstream.ReadPod(o)
+		if w.Pods = append(w.Pods, pod); pod.Pool() != "" && pod.Serves() {
+			ready++
+		}
+	}
+	// Pods outlast their StatefulSet, which the operator re-creates to recover
+	// a pool, and it counts one that is being deleted as ready.
+	if slices.ContainsFunc(w.Pods, func(pod upstream.Pod) bool { return pod.Pool() != "" }) {
+		w.Ready, w.Whole = ready, w.Whole && ready == w.Ready
+	}
+}
+
+// likelyPods are for a cluster whose pods would not fit in a request. Pods are
+// created and restarted in order, so the last of each is the one to suspect.
+func (b *Baseline) likelyPods(look *compose.Request, want *Cluster, most int) []upstream.Pod {
+	var suffixes []string
+	if !b.Running.Status.Initialized {
+		suffixes = append(suffixes, upstream.BootstrapPod)
+	}
+	for _, pool := range b.Running.Spec.NodePools {
+		if status := b.Nodes.Sets[pool.Component].Status; status.Ready < status.Replicas {
+			suffixes = append(suffixes, fmt.Sprint(pool.Component, "-", status.Replicas-1), fmt.Sprint(pool.Component, "-", max(status.Updated-1, 0)))
+		}
+	}
+	var pods []upstream.Pod
+	for _, suffix := range slices.Compact(suffixes[:min(len(suffixes), most)]) {
+		if o := look.Get(want.Ref(upstream.PodKind, suffix)); o != nil {
+			pods = append(pods, upstream.ReadPod(o))
+		}
+	}
+	return pods
+}
