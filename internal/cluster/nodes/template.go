@@ -1,0 +1,66 @@
+package nodes
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const (
+	// noMark stands where no pod has a mark of the operator's.
+	noMark = "none"
+	// maxMarkBytes keeps the marks of 33 pools inside what etcd stores.
+	maxMarkBytes = 8 << 10
+)
+
+// podsDigest covers what the operator builds a pool's pods from, and no more:
+// a new digest restarts them.
+func podsDigest(spec upstream.ClusterSpec, pool upstream.NodePool) string {
+	general, http := spec.General, *spec.Security.TLS.HTTP
+	general.SnapshotRepositories, general.Monitoring.Labels, http.CustomFQDN = nil, nil, ""
+	pool.Replicas, pool.Annotations, pool.PDB, pool.Persistence, pool.DiskSize.StrVal = 0, nil, upstream.PDB{}, nil, ""
+	return model.Digest(model.JSON([]any{general, spec.InitHelper, http, pool}))
+}
+
+// Annotate marks each pool of a finished spec with what its pods are built from. It
+// reports whether that changes pods, and the operator has yet to be told.
+func Annotate(base *model.Baseline, spec *upstream.ClusterSpec) (restarts bool) {
+	for i, pool := range spec.NodePools {
+		sum := podsDigest(*spec, pool)
+		spec.NodePools[i].Annotations = map[string]string{model.DigestAnnotation: sum, upstream.LastAppliedAnnotation: markOf(base, pool.Component, sum)}
+		restarts = restarts || pool.Replicas > 0 && base.Running.Spec.Pool(pool.Component).Annotations[model.DigestAnnotation] != sum
+	}
+	return restarts
+}
+
+// markOf spares pods a needless restart. Whenever the operator creates a
+// StatefulSet, its last-applied annotation leaks into the pod template. Its next
+// update would take that mark out, and so outdate every pod that has it. The
+// template therefore keeps the mark that most of the pool's pods have.
+func markOf(base *model.Baseline, pool, sum string) string {
+	mark, votes := noMark, map[string]int{}
+	vote := func(annotations map[string]string) {
+		if found := annotations[upstream.LastAppliedAnnotation]; annotations[model.DigestAnnotation] == sum && found != "" && len(found) <= maxMarkBytes {
+			votes[found]++
+		}
+	}
+	if running := base.Running.Spec.Pool(pool).Annotations; running[model.DigestAnnotation] == sum && running[upstream.LastAppliedAnnotation] != "" {
+		mark = running[upstream.LastAppliedAnnotation]
+	}
+	for _, pod := range base.Nodes.Pods {
+		if pod.Pool() == pool {
+			vote(pod.Metadata.Annotations)
+		}
+	}
+	if set := base.Nodes.Sets[pool]; len(votes) == 0 && set.Status.Replicas > 0 && model.IsCurrent(set, base.Running.Spec.Pool(pool)) {
+		vote(set.Spec.Template.Metadata.Annotations)
+	}
+	for _, other := range slices.Sorted(maps.Keys(votes)) {
+		if votes[other] > votes[mark] {
+			mark = other
+		}
+	}
+	return mark
+}

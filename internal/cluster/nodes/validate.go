@@ -1,0 +1,189 @@
+// Package nodes decides the pools and their pods: how many, how large, where, and
+// how fast they may change.
+package nodes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+const (
+	defaultVersion = "3.5.0"
+	leastMemory    = "1Gi"
+	cacheSetting   = "node.search.cache.size"
+	// maxStatefulSetName leaves room for a revision hash in a label value.
+	maxStatefulSetName = 52
+)
+
+var (
+	oldestVersion = model.ParseVersion("2.19.1")
+	// reservedPools would give a pool the name of another Service or pod.
+	reservedPools = []string{"bootstrap", "discovery", "dashboards", "external", "dashboards-external"}
+)
+
+// Default fills in the first pool.
+func Default(want *model.Cluster) {
+	defaults := v1alpha1.ClusterSpec{
+		Version: defaultVersion, Nodes: new(int32(3)), PoolName: "nodes", Placement: v1alpha1.Placement{SpreadAcrossZones: new(want.Production())},
+		Roles: []v1alpha1.Role{v1alpha1.RoleManager, v1alpha1.RoleData, v1alpha1.RoleIngest},
+	}
+	resources := model.Sized("500m", "2Gi")
+	if want.Production() {
+		resources, defaults.PodDisruptionBudget.MaxUnavailable = model.Sized("1", "4Gi"), new(intstr.FromInt32(1))
+	}
+	want.Spec = model.Overlaid(defaults, want.Spec)
+	want.Spec.Resources = model.Completed(want.Spec.Resources, resources)
+}
+
+// Validate finds what is wrong with the pools by themselves.
+func Validate(want *model.Cluster) (r compose.Report) {
+	if model.ParseVersion(want.Spec.Version).LessThan(oldestVersion) {
+		r.Refuse("spec.version", "%s is too old: nodes reload renewed certificates only from 2.19.1; use that or later", want.Spec.Version)
+	}
+	seen := map[v1alpha1.DNSLabel]bool{}
+	var dataNodes int32
+	for i, p := range want.Pools {
+		switch length := len(want.Child(string(p.Name))); {
+		case slices.Contains(reservedPools, string(p.Name)):
+			r.Refuse(p.NamePath(), "%q would collide with another of the cluster's objects; choose another name", p.Name)
+		case seen[p.Name]:
+			r.Refuse(p.NamePath(), "%q is used twice; give each pool its own name", p.Name)
+		case length > maxStatefulSetName:
+			r.Refuse(p.NamePath(), "makes the name %q, of %d characters; the limit is %d, so shorten it", want.Child(string(p.Name)), length, maxStatefulSetName)
+		}
+		seen[p.Name] = true
+		if slices.Contains(p.Roles, v1alpha1.RoleData) {
+			dataNodes += p.Nodes
+		}
+		validateRoles(want, &r, p, i == 0)
+
+		// A pool answers only for what it sets itself.
+		own := p.Pool
+		if i > 0 {
+			own = want.Spec.Pools[i-1]
+		}
+		if model.IsSet(own.Resources) {
+			model.ValidateResources(&r, p.Path, p.Resources, leastMemory)
+		}
+		validatePlacement(&r, p.Path+".placement", own.Placement)
+	}
+	switch dataNodes {
+	case 0:
+		r.Refuse("spec.roles", "no node holds data; add the data role here, or a pool that has it")
+	case 1:
+		r.Warn("Only one node holds data, so an index with replicas keeps health yellow, and the operator then restarts no node for an edit.")
+	}
+	validateBudget(want, &r)
+	return r
+}
+
+func validateRoles(want *model.Cluster, r *compose.Report, p model.Pool, first bool) {
+	path := p.Path + ".roles"
+	switch manages := slices.Contains(p.Roles, v1alpha1.RoleManager); {
+	case first && !manages:
+		r.Refuse(path, "must include cluster_manager, because the first pool holds the managers")
+	case !first && manages:
+		r.Refuse(path, "must not include cluster_manager: only the first pool holds managers")
+	case len(slices.Compact(slices.Sorted(slices.Values(p.Roles)))) < len(p.Roles) && !slices.Contains(p.Roles, ""):
+		r.Refuse(path, "lists a role twice; list each once")
+	case slices.Contains(p.Roles, v1alpha1.RoleSearch) && len(p.Roles) > 1:
+		r.Refuse(path, "OpenSearch 3 does not start a search node that has another role; give search its own pool")
+	case slices.Contains(p.Roles, v1alpha1.RoleWarm) && len(p.Roles) > 1 && p.Settings[cacheSetting]+want.Spec.Settings[cacheSetting] == "":
+		r.Refuse(path, "a warm node with another role does not start without the setting %s; set it, or give warm its own pool", cacheSetting)
+	}
+}
+
+func validatePlacement(r *compose.Report, path string, placement v1alpha1.Placement) {
+	compose.CheckKeys(&r.Problems, path+".nodeSelector", placement.NodeSelector)
+	for i, t := range placement.Tolerations {
+		path := model.Indexed(path+".tolerations", i)
+		switch exists := t.Operator == "Exists"; {
+		case t.Key == "" && !exists:
+			r.Refuse(path, "needs a key, or operator Exists to tolerate every taint")
+		case t.Key != "" && len(content.IsLabelKey(t.Key)) > 0:
+			r.Refuse(path+".key", "is not a valid taint key; use a name such as dedicated or example.com/dedicated")
+		case exists && t.Value != "":
+			r.Refuse(path+".value", "must be empty with operator Exists")
+		case t.TolerationSeconds != nil && t.Effect != "NoExecute":
+			r.Refuse(path+".tolerationSeconds", "needs effect NoExecute")
+		}
+	}
+}
+
+func validateBudget(want *model.Cluster, r *compose.Report) {
+	budget, nodes := want.Spec.PodDisruptionBudget, int(want.Pools[0].Nodes)
+	path := "spec.podDisruptionBudget"
+	var evictable int
+	switch {
+	case budget.MinAvailable != nil && budget.MaxUnavailable != nil:
+		r.Refuse(path, "sets both minAvailable and maxUnavailable; keep one")
+		return
+	case budget.MinAvailable != nil:
+		path, evictable = path+".minAvailable", nodes-nodesOf(budget.MinAvailable, nodes)
+	case budget.MaxUnavailable != nil:
+		path, evictable = path+".maxUnavailable", nodesOf(budget.MaxUnavailable, nodes)
+	default:
+		return
+	}
+	switch {
+	case evictable >= nodes:
+		r.Refuse(path, "lets all %d nodes be evicted at once; it must keep at least one", nodes)
+	case evictable < 0:
+		r.Refuse(path, "is more than the %d nodes of the first pool; lower it", nodes)
+	case evictable == 0:
+		r.Warn("%s lets no node be evicted, so draining a host will hang.", path)
+	case 2*evictable >= nodes:
+		r.Warn("%s lets %d of %d managers be evicted at once, which loses the quorum.", path, evictable, nodes)
+	}
+}
+
+// nodesOf rounds a percentage up, as Kubernetes does.
+func nodesOf(bound *intstr.IntOrString, nodes int) int {
+	n, _ := intstr.GetScaledValueFromIntOrPercent(bound, nodes, true)
+	return n
+}
+
+// Breaches holds the pools to the platform's limits.
+func Breaches(want *model.Cluster) (found model.Breaches) {
+	limits := want.Input.Limits
+	if total := want.Nodes(); limits.MaxNodes > 0 && total > limits.MaxNodes {
+		detail := fmt.Sprintf("%d nodes in all is more than the platform's limit of %d; use fewer", total, limits.MaxNodes)
+		found = append(found, model.Breach{Path: "spec.nodes", Subject: "nodes", Amount: int64(total), Detail: detail})
+	}
+	if v := want.Spec.Version; limits.Versions != nil && !slices.ContainsFunc(limits.Versions, func(series v1beta1.VersionRange) bool { return inRange(v, series) }) {
+		found.Add("spec.version", "version "+string(v), "%s is not one of the platform's versions; use one of %s", v, model.Listed(limits.Versions))
+	}
+	found.Borrow(v1beta1.AllowServiceAccount, "spec.serviceAccountName", string(want.Spec.ServiceAccountName), "would run pods with that account's rights")
+	found.Borrow(v1beta1.AllowImage, "spec.image.name", string(want.Spec.Image.Name), "would run an image that the platform has not chosen")
+	for i, p := range want.Pools {
+		found.Limit(p.Path+".resources.limits.memory", "memory of "+string(p.Name), p.Resources.Limits.Memory, limits.MaxMemory)
+		own := p.Placement
+		if i > 0 {
+			own = want.Spec.Pools[i-1].Placement
+		}
+		found.Borrow(v1beta1.AllowPriorityClass, p.Path+".placement.priorityClassName", string(own.PriorityClassName), "could evict other teams' pods")
+	}
+	return found
+}
+
+func inRange(v v1alpha1.Version, r v1beta1.VersionRange) bool {
+	series, isSeries := strings.CutSuffix(string(r), "x")
+	return string(v) == series || isSeries && strings.HasPrefix(string(v), series)
+}
+
+// Secrets lists those that pull the image.
+func Secrets(want *model.Cluster) (needs []model.Secret) {
+	for i, name := range want.Spec.Image.PullSecrets {
+		needs = append(needs, model.Secret{Name: string(name), Path: model.Indexed("spec.image.pullSecrets", i)})
+	}
+	return needs
+}

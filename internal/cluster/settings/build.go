@@ -1,0 +1,141 @@
+package settings
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const (
+	mmapSetting = "node.store.allow_mmap"
+	// Without this, a node refuses a renewed certificate whose names changed.
+	reloadSetting = "plugins.security.ssl.http.enforce_cert_reload_dn_verification"
+)
+
+// Build writes the shared entries, and what the operator lays over them in each pool.
+func Build(want *model.Cluster, spec *upstream.ClusterSpec) {
+	quoted, settings := quotedKeys(want), sharedSettings(want)
+	shared := spelt(settings, quoted)
+	// Only a setting that is not shared as it is can differ in a pool.
+	differing := model.Overlaid(settings, compose.Convert(want.Spec.Settings))
+	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !under(key, exporterSettings) })
+	for i, pool := range spec.NodePools {
+		p, _ := want.Pool(v1alpha1.DNSLabel(pool.Component))
+		config := spelt(model.Overlaid(differing, compose.Convert(p.Settings)), quoted)
+		maps.DeleteFunc(config, func(key, value string) bool {
+			_, own := p.Settings[key]
+			return !own && shared[key] == value
+		})
+		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, want.Spec.Env
+	}
+	spec.General.AdditionalConfig = shared
+	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(want.Spec.Env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return under(v.Name, exporterSettings) })
+}
+
+// sharedSettings are for every node, the bootstrap node included. The exporter's
+// would crash that one, which does not get the plugin.
+func sharedSettings(want *model.Cluster) map[string]string {
+	settings := map[string]string{reloadSetting: "false"}
+	if want.Spec.PodSecurity != v1alpha1.Privileged {
+		settings[mmapSetting] = "false"
+	}
+	for key, value := range want.Spec.Settings {
+		if !under(key, exporterSettings) {
+			settings[key] = string(value)
+		}
+	}
+	return settings
+}
+
+// spelt returns entries of opensearch.yml that every operator writes to the same
+// effect. Some paste a value after "key: ", so that text needs quotes, and others
+// parse it as JSON or else quote it themselves. Only inside a JSON object do
+// quotes mean the same to both, so such a setting a.b.c goes as a: {"b.c": "text"}.
+func spelt(settings map[string]string, quoted map[string]bool) map[string]string {
+	config, groups := map[string]string{}, map[string]map[string]any{}
+	for key, text := range settings {
+		var value any = text
+		if list, isList := listValue(text); isList {
+			value, text = list, asciiJSON(list)
+		}
+		if !quoted[key] {
+			config[key] = text
+			continue
+		}
+		head, rest, _ := strings.Cut(key, ".")
+		if groups[head] == nil {
+			groups[head] = map[string]any{}
+		}
+		groups[head][rest] = value
+	}
+	for head, group := range groups {
+		config[head] = asciiJSON(group)
+	}
+	return config
+}
+
+// quotedKeys are the same for all pools, since an entry overrides only one that
+// has the same key.
+func quotedKeys(want *model.Cluster) map[string]bool {
+	quoted := map[string]bool{}
+	add := func(settings v1alpha1.Settings) {
+		for key, text := range settings {
+			if needsQuotes(string(text)) {
+				quoted[key] = true
+			}
+		}
+	}
+	add(want.Spec.Settings)
+	for _, p := range want.Spec.Pools {
+		add(p.Settings)
+	}
+	return quoted
+}
+
+var (
+	// bareValue is text that YAML reads as itself.
+	bareValue = regexp.MustCompile(`^-?[A-Za-z0-9_/][A-Za-z0-9_./%+,=*-]*(:[A-Za-z0-9_./%+,=*-]+)*$`)
+	// yamlWords look bare, but YAML would turn them into another word or nothing.
+	yamlWords = []string{"null", "yes", "no", "on", "off", "y", "n", "true", "false"}
+)
+
+func needsQuotes(text string) bool {
+	if _, isList := listValue(text); isList || text == "true" || text == "false" {
+		return false
+	}
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return strconv.FormatInt(whole, 10) != text
+	}
+	// An operator that parses a number may spell it anew.
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil || !bareValue.MatchString(text) || slices.Contains(yamlWords, strings.ToLower(text))
+}
+
+// asciiJSON is also YAML, which allows fewer characters than JSON to stand unescaped.
+func asciiJSON(value any) string {
+	var text strings.Builder
+	for _, unit := range utf16.Encode([]rune(model.JSON(value))) {
+		if unit < 0x7f {
+			text.WriteRune(rune(unit))
+		} else {
+			fmt.Fprintf(&text, `\u%04x`, unit)
+		}
+	}
+	return text.String()
+}
+
+// listValue reads a JSON array of strings.
+func listValue(text string) (list []string, ok bool) {
+	ok = strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil
+	return list, ok
+}

@@ -1,0 +1,123 @@
+package storage
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+// Guard refuses a spec that the volumes which exist could not take.
+func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	if base.Shape == nil {
+		guardUnrecordedVolumes(look, want, base, &r)
+		return r
+	}
+	if base.Adopting {
+		guardVolumesKept(want, base, &r, want.Volumes(look))
+	}
+	for _, p := range want.Pools {
+		if before, exists := base.Shape.Pool(p.Name); exists {
+			guardStorage(look, want, base, &r, p, before)
+		}
+	}
+	return r
+}
+
+func guardStorage(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report, p model.Pool, before model.PoolShape) {
+	path := p.Path + ".storage"
+	if was, class := before.Storage.StorageClassName, p.Storage.StorageClassName; class != was {
+		undo := "set it back to " + string(was)
+		if was == "" {
+			undo = "leave it unset"
+		}
+		r.Refuse(path+".storageClassName", "cannot change, because existing volumes keep their class; %s. %s", undo, base.StartOver(want))
+		return
+	}
+	switch was, size := model.Bytes(before.Storage.Size), model.Bytes(p.Storage.Size); {
+	case size < was:
+		r.Refuse(path+".size", "cannot shrink from %s to %s; set it to %[1]s or more. %[3]s", before.Storage.Size, p.Storage.Size, base.StartOver(want))
+	case size > was:
+		guardGrowth(look, want, r, p, before)
+	}
+}
+
+// guardGrowth matters because the operator never retries a refused resize, and
+// reports nothing.
+func guardGrowth(look *compose.Request, want *model.Cluster, r *compose.Report, p model.Pool, before model.PoolShape) {
+	name := p.Storage.StorageClassName
+	if name == "" {
+		// The default class may have changed since the volumes were made.
+		for _, v := range want.Volumes(look) {
+			if v.Pool == p.Name {
+				name = cmp.Or(name, v.Spec.Class)
+			}
+		}
+		name = cmp.Or(name, defaultStorageClass(look))
+	}
+	i := slices.IndexFunc(storageClasses(look), func(o *compose.Object) bool { return o.Metadata.Name == string(name) })
+	if i < 0 && !look.Live() {
+		return
+	}
+	type class struct {
+		Expands bool `json:"allowVolumeExpansion"`
+	}
+	if i < 0 || !compose.As[class](storageClasses(look)[i]).Expands {
+		r.Refuse(p.Path+".storage.size", "cannot grow from %s to %s, because StorageClass %s does not exist or does not set allowVolumeExpansion; set the size back, and add nodes or a pool instead",
+			before.Storage.Size, p.Storage.Size, cmp.Or(name, "(default)"))
+	}
+}
+
+// guardUnrecordedVolumes stops a new cluster from starting on volumes that we
+// know nothing about.
+func guardUnrecordedVolumes(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report) {
+	// Volumes of another's cluster are no news: the name is taken, and that is told.
+	if base.NameTaken(look, want) {
+		r.Held = true
+		return
+	}
+	volumes := want.Volumes(look)
+	if i := slices.IndexFunc(volumes, func(v model.Volume) bool { return v.Terminating() }); i >= 0 {
+		r.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is still being deleted. If this lasts, look for a pod that uses it.", volumes[i].Ref())
+		r.Held = true
+		return
+	}
+	if len(volumes) == 0 {
+		return
+	}
+	if !model.IsTrue(want.Spec.Adopt) {
+		r.Refuse("spec.adopt", "%s exists, but no record of this resource does; set adopt to true to use such volumes, or delete them, or choose another name", volumes[0].Ref())
+		return
+	}
+	if want.Own.Version == "" {
+		r.Refuse("spec.version", "is required to adopt volumes; set it to the version that last ran on them")
+	}
+	if want.Spec.AdminCredentialsSecret.Name == "" && len(base.Memory.Password) == 0 {
+		r.Refuse("spec.adminCredentialsSecret", "is required to adopt volumes, which accept only their old admin password; name a Secret that holds it")
+	}
+	guardVolumesKept(want, base, r, volumes)
+}
+
+func guardVolumesKept(want *model.Cluster, base *model.Baseline, r *compose.Report, volumes []model.Volume) {
+	for _, v := range volumes {
+		i := slices.IndexFunc(want.Pools, func(p model.Pool) bool { return p.Name == v.Pool })
+		if i < 0 {
+			r.Refuse("spec.pools", "%s would be left behind; name pool %s in poolName or pools, or delete that volume if it is unused", v.Ref(), v.Pool)
+			continue
+		}
+		// A running cluster says for itself which volumes it uses, and their size.
+		if base.Cluster != nil {
+			continue
+		}
+		switch p, size := want.Pools[i], v.Spec.Resources.Requests.Storage; {
+		case v.Ordinal >= p.Nodes:
+			r.Refuse(p.Path+".nodes", "%s would be left behind; set nodes to at least %d", v.Ref(), v.Ordinal+1)
+		case model.Bytes(size) != model.Bytes(p.Storage.Size):
+			r.Refuse(p.Path+".storage.size", "must be %s, the size of %s; grow it after the cluster is Ready", size, v.Ref())
+		case p.Storage.StorageClassName != "" && p.Storage.StorageClassName != v.Spec.Class:
+			r.Refuse(p.Path+".storage.storageClassName", "must be %q, the class of %s", v.Spec.Class, v.Ref())
+		}
+	}
+}
