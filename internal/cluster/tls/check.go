@@ -1,0 +1,198 @@
+package tls
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const convertKey = "Convert it with openssl pkcs8 -topk8 -nocrypt, or set privateKey.encoding to PKCS8 on its Certificate"
+
+// Facts are what others need of the certificates.
+type Facts struct {
+	compose.Report
+
+	// HTTPSecret has the API's certificate. DashboardsSecret is empty where the operator generates that one.
+	HTTPSecret, DashboardsSecret string
+	// CA holds certificates alone, even if someone pasted a key among them.
+	CA []byte
+	// Host is a name that a Job can verify. A supplied certificate may have only public names.
+	Host string
+	// Digest changes with what Dashboards serves and trusts.
+	Digest string
+
+	server, admin material
+}
+
+// material is a TLS Secret.
+type material struct {
+	name  string
+	data  map[string][]byte
+	chain chain
+}
+
+func read(look *compose.Request, want *model.Cluster, secret string) material {
+	data := want.SecretData(look, secret)
+	return material{secret, data, parseChain(data[corev1.TLSCertKey])}
+}
+
+// complete leaves it to the check of Secrets to tell of a missing key.
+func (x material) complete() bool {
+	return len(x.data[corev1.TLSCertKey]) > 0 && len(x.data[corev1.TLSPrivateKeyKey]) > 0 && len(x.data[model.CAKey]) > 0
+}
+
+// Check holds an edit until its certificates would work, and prepares those that it waits for.
+func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
+	r := &f.Report
+	f.HTTPSecret, f.DashboardsSecret = httpSecret(want), dashboardsSecret(want)
+	generated := want.Spec.TLS.Source == v1alpha1.TLSGenerated
+	if !generated || base.Cluster != nil {
+		f.server = read(look, want, f.HTTPSecret)
+	}
+	f.CA, f.Host = withoutKeys(f.server.data[model.CAKey]), certifiedName(want, f.server.chain)
+	checkServerNames(want, r, f.server.chain)
+	if generated {
+		return f
+	}
+
+	f.admin = read(look, want, string(want.Spec.TLS.AdminSecretName))
+	if want.HasDashboards() && len(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) > 0 {
+		f.Digest = model.Digest(string(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) + string(f.server.data[model.CAKey]))
+	}
+	checkCertificatesIssued(look, want, base, r)
+	if fault := serverFault(want, base, f.server); fault != "" {
+		r.Fail(v1alpha1.ReasonSecretInvalid, "%s, named by spec.tls.secretName, %s.", want.SecretRef(f.server.name), fault)
+		r.Held = true
+	}
+	if fault := adminFault(want, base, f.server, f.admin); fault != "" {
+		r.Fail(v1alpha1.ReasonAdminCertificateInvalid, "The admin certificate in %s %s.", want.SecretRef(f.admin.name), fault)
+		r.Held = true
+	}
+	// A Certificate whose Secret is sound may be in use, so it waits with the rest of the edit.
+	for _, issued := range certificateList(want) {
+		secret, needed := map[string]material{keyHTTPCertificate: f.server, keyAdminCertificate: f.admin}[issued.key]
+		if needed && (r.Held || !secret.complete()) {
+			r.Prepared = append(r.Prepared, issued.item(base))
+		}
+	}
+	return f
+}
+
+func checkCertificatesIssued(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report) {
+	for _, certificate := range certificateList(want) {
+		observed := base.Composed[certificate.key]
+		ready := observed.Condition("Ready")
+		if ready.True() || observed == nil {
+			continue
+		}
+		if issuer, known := issuerRef(want); known && look.Serves(issuer.Kind) && look.Missing(issuer) {
+			r.Fail(v1alpha1.ReasonCertificateFailed, "%s is not issued, because %s does not exist. Create it, or correct spec.tls.issuerName and issuerKind.", certificate.ref, issuer)
+		} else if issuing := observed.Condition("Issuing"); issuing.Status == "False" {
+			r.Fail(v1alpha1.ReasonCertificateFailed, "%s is not issued: %s. Check issuer %s.", certificate.ref, compose.Quote(issuing.Message), want.Spec.TLS.IssuerName)
+		} else {
+			r.Wait(v1alpha1.ReasonWaitingForCertificate, "%s is not issued yet: %s. If this lasts, check issuer %s and the CertificateRequest.",
+				certificate.ref, compose.Quote(ready.Message), want.Spec.TLS.IssuerName)
+		}
+	}
+}
+
+// issuerRef knows only cert-manager's own kinds: Crossplane may not be allowed
+// to read others.
+func issuerRef(want *model.Cluster) (ref compose.Ref, known bool) {
+	tls := want.Spec.TLS
+	ref = upstream.ClusterIssuerKind.Named("", string(tls.IssuerName))
+	if tls.IssuerKind == upstream.IssuerKind.Name {
+		ref = upstream.IssuerKind.Named(want.Namespace, string(tls.IssuerName))
+	}
+	return ref, tls.IssuerGroup == "cert-manager.io" && tls.IssuerKind == ref.Kind.Name
+}
+
+// provenByUse spares a healthy cluster the cost of signature checks. They
+// matter to the security Job, which runs only when something changes.
+func provenByUse(want *model.Cluster, base *model.Baseline) bool {
+	running := base.Running.Spec.Security
+	return base.Serving() && running.TLS.HTTP != nil &&
+		running.TLS.HTTP.Secret.Name == httpSecret(want) && running.Config.AdminSecret.Name == string(want.Spec.TLS.AdminSecretName)
+}
+
+func serverFault(want *model.Cluster, base *model.Baseline, server material) string {
+	switch {
+	case !server.complete():
+	case len(server.chain) == 0:
+		return "has no PEM certificate in " + corev1.TLSCertKey + ". Put one there"
+	case isAdmin(want, server.chain):
+		return "has a subject that spec.tls.adminDn lists, which would make every node an admin. Give the admin another subject"
+	case provenByUse(want, base):
+	case len(parseChain(server.data[model.CAKey])) == 0:
+		return "has no PEM certificate in " + model.CAKey + ". Put one there"
+	case !isPKCS8(server.data[corev1.TLSPrivateKeyKey]):
+		return "has a key that is not unencrypted PKCS#8. " + convertKey
+	}
+	return ""
+}
+
+func adminFault(want *model.Cluster, base *model.Baseline, server, admin material) string {
+	switch {
+	case !admin.complete():
+	case len(admin.chain) == 0:
+		return "is not a PEM certificate. Put one in " + corev1.TLSCertKey
+	case !isAdmin(want, admin.chain):
+		return fmt.Sprintf("has the subject %q, which is not in spec.tls.adminDn. List it there exactly so, or issue it again", compose.Quote(subjectDN(admin.chain[0])))
+	case !isPKCS8(admin.data[corev1.TLSPrivateKeyKey]):
+		return "has a key that is not unencrypted PKCS#8. " + convertKey
+	case !mayBeClient(admin.chain[0]):
+		return "may not be used by a client. Issue it again with the usage client auth"
+	case provenByUse(want, base), len(server.chain) == 0, len(parseChain(server.data[model.CAKey])) == 0:
+	case !admin.chain.leadsTo(parseChain(server.data[model.CAKey])):
+		return fmt.Sprintf("is not signed by the HTTP CA, the %s of %s. Issue it from that CA", model.CAKey, want.SecretRef(server.name))
+	case !server.chain.leadsTo(parseChain(admin.data[model.CAKey])):
+		return fmt.Sprintf("comes with a %s that did not sign the HTTP certificate. Put the HTTP CA there", model.CAKey)
+	}
+	return ""
+}
+
+func isAdmin(want *model.Cluster, certificates chain) bool {
+	subject := normalizedDN(subjectDN(certificates[0]))
+	return slices.ContainsFunc(adminDN(want), func(dn string) bool { return normalizedDN(dn) == subject })
+}
+
+// checkServerNames warns only: the operator verifies no name, but applications do.
+func checkServerNames(want *model.Cluster, r *compose.Report, served chain) {
+	remedy := map[v1alpha1.TLSSource]string{
+		v1alpha1.TLSSecret:    "Issue it again with that name.",
+		v1alpha1.TLSGenerated: "Delete that Secret, and the operator issues it again.",
+	}[want.Spec.TLS.Source]
+	if remedy == "" || len(served) == 0 {
+		return
+	}
+	hosts := []string{want.ServiceHost(want.Name)}
+	for _, d := range want.Doors() {
+		if d.Host != "" && (!d.ToDashboards() || dashboardsSecret(want) == httpSecret(want)) {
+			hosts = append(hosts, string(d.Host))
+		}
+	}
+	for _, host := range hosts {
+		if !served.covers(host) {
+			r.Warn("The certificate in %s does not name %s, so clients that verify it will refuse it. %s", want.SecretRef(httpSecret(want)), host, remedy)
+		}
+	}
+}
+
+func certifiedName(want *model.Cluster, served chain) string {
+	host := want.ServiceHost(want.Name)
+	if len(served) > 0 && !served.covers(host) {
+		for _, name := range served[0].DNSNames {
+			if name = strings.Replace(name, "*", want.Name, 1); !strings.ContainsAny(name, "$/@:?# ") {
+				return name
+			}
+		}
+	}
+	return host
+}
