@@ -1,0 +1,116 @@
+package backup
+
+import (
+	"strings"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// bucket is a place in S3, with the field that describes it.
+type bucket struct {
+	v1alpha1.Bucket
+
+	path string
+}
+
+func buckets(want *model.Cluster) []bucket {
+	var buckets []bucket
+	if hasSnapshots(want) {
+		buckets = append(buckets, bucket{want.Spec.Snapshots.Bucket, "spec.snapshots"})
+	}
+	if want.Spec.Restore != nil {
+		buckets = append(buckets, bucket{want.Spec.Restore.Bucket, "spec.restore"})
+	}
+	return buckets
+}
+
+// Validate refuses a bucket that the nodes could not use, and a schedule that never runs.
+func Validate(want *model.Cluster) (r compose.Report) {
+	snapshots := want.Spec.Snapshots
+	if !hasSnapshots(want) && model.IsSet(want.Own.Snapshots) {
+		r.Refuse("spec.snapshots.bucket", "is required; set it to the name of an S3 bucket, or remove snapshots")
+	}
+	for _, b := range buckets(want) {
+		validateBucket(want, &r, b)
+	}
+	if snapshots.Schedule != "" {
+		if _, err := parseSchedule(snapshots.Schedule); err != nil {
+			r.Refuse("spec.snapshots.schedule", "is not a usable schedule (%v); write five cron fields in UTC, such as \"0 2 * * *\"", err)
+		}
+	} else if want.Own.Snapshots.Keep != nil {
+		r.Refuse("spec.snapshots.schedule", "is needed for keep to take effect; set it, or remove keep")
+	}
+	if want.Production() && !hasSchedule(want) {
+		r.Warn("No snapshots are scheduled. Set snapshots.schedule, unless something else takes them.")
+	}
+	return r
+}
+
+// maxKeystoreSecretName leaves room for "keystore-" in a volume's name.
+const maxKeystoreSecretName = 54
+
+func validateBucket(want *model.Cluster, r *compose.Report, b bucket) {
+	secret := string(b.CredentialsSecret.Name)
+	if b.Bucket.Bucket == "" {
+		r.Refuse(b.path+".bucket", "is required; set it to the name of an S3 bucket")
+	}
+	switch {
+	case secret == "" && want.Spec.ServiceAccountName == "":
+		r.Refuse(b.path+".credentialsSecret.name", "is required; name a Secret with the access keys, or set serviceAccountName for workload identity")
+	case len(secret) > maxKeystoreSecretName || strings.Contains(secret, "."):
+		r.Refuse(b.path+".credentialsSecret.name", "becomes a volume's name, so it may have no dots and at most %d characters; rename the Secret", maxKeystoreSecretName)
+	case b.CredentialKeys.AccessKey == b.CredentialKeys.SecretKey:
+		r.Refuse(b.path+".credentialKeys", "names one key for both values; name two")
+	case b.path == "spec.restore" && restoreHasOwnClient(want) && secret != "" && b.CredentialsSecret == want.Spec.Snapshots.CredentialsSecret:
+		r.Refuse(b.path+".credentialKeys", "differ from those of snapshots, but the operator can load a Secret only once; put these keys in a Secret of their own")
+	}
+	if model.ParseURL(string(b.Endpoint)).Scheme == "http" {
+		r.Warn("%s.endpoint uses http, so snapshots cross the network unencrypted.", b.path)
+	}
+}
+
+// Breaches lists the paths that could be another team's.
+func Breaches(want *model.Cluster) (found model.Breaches) {
+	own := func(path, basePath string) {
+		if want.Namespace != "" && !strings.HasPrefix(basePath+"/", want.Namespace+"/") {
+			found.Borrow(v1beta1.AllowForeignBasePath, path, basePath, "is not under "+want.Namespace+"/, so it could be another namespace's backups")
+		}
+	}
+	own("spec.snapshots.basePath", want.Spec.Snapshots.BasePath)
+	if want.Spec.Restore != nil {
+		own("spec.restore.basePath", want.Spec.Restore.BasePath)
+	}
+	return found
+}
+
+// Secrets lists those that hold access keys.
+func Secrets(want *model.Cluster) (needs []model.Secret) {
+	for _, b := range buckets(want) {
+		keys := []string{string(b.CredentialKeys.AccessKey), string(b.CredentialKeys.SecretKey)}
+		needs = append(needs, model.Secret{Name: string(b.CredentialsSecret.Name), Path: b.path + ".credentialsSecret.name", Keys: keys})
+	}
+	return needs
+}
+
+// Plugins lists those that the buckets need.
+func Plugins(want *model.Cluster) []v1alpha1.Plugin {
+	if len(buckets(want)) == 0 {
+		return nil
+	}
+	return []v1alpha1.Plugin{upstream.S3Plugin}
+}
+
+// Stores lists the URLs that the nodes call. An empty one is the cloud's own
+// service, at which workload identity trades its token for keys.
+func Stores(want *model.Cluster) (urls []string) {
+	for _, b := range buckets(want) {
+		if urls = append(urls, string(b.Endpoint)); b.CredentialsSecret.Name == "" {
+			urls = append(urls, "")
+		}
+	}
+	return urls
+}

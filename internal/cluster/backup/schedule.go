@@ -1,0 +1,108 @@
+package backup
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const keySnapshotSchedule = "snapshot-schedule"
+
+// snapshotDeadline frees the schedule from a Job that hangs. OpenSearch goes on
+// with a snapshot that is merely slow.
+const snapshotDeadline = int64(24 * 60 * 60)
+
+// cronEpoch starts every calculation on a schedule, which keeps the clock out.
+var cronEpoch = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// parseSchedule uses the parser that Kubernetes does.
+func parseSchedule(text string) (cron.Schedule, error) {
+	if strings.Contains(text, "TZ") {
+		return nil, errors.New("a CronJob takes no time zone here")
+	}
+	schedule, err := cron.ParseStandard(text)
+	if err != nil {
+		return nil, err
+	}
+	if schedule.Next(cronEpoch).IsZero() {
+		return nil, errors.New("that date never comes")
+	}
+	return schedule, nil
+}
+
+func schedule(want *model.Cluster, f Facts, host string) []compose.Item {
+	if !hasSchedule(want) {
+		return nil
+	}
+	snapshots := want.Spec.Snapshots
+	job := step.Job(want, host, snapshotUser, commonScript+snapshotScript,
+		corev1.EnvVar{Name: "REPOSITORY", Value: snapshots.Repository},
+		corev1.EnvVar{Name: "KEEP", Value: strconv.Itoa(int(*snapshots.Keep))},
+	)
+	job.ActiveDeadlineSeconds = new(snapshotDeadline)
+	return []compose.Item{{
+		Key: keySnapshotSchedule, Ref: want.Ref(upstream.CronJobKind, "snapshot"), Field: "spec.snapshots.schedule", After: model.KeyCluster,
+		Spec: batchv1.CronJobSpec{
+			Schedule: snapshots.Schedule, TimeZone: new("Etc/UTC"), ConcurrencyPolicy: batchv1.ForbidConcurrent, Suspend: &f.suspended,
+			JobTemplate: batchv1.JobTemplateSpec{Spec: job},
+		},
+	}}
+}
+
+// runs is the status of a CronJob. Its times are in UTC, so they sort as text.
+type runs struct {
+	Active             []upstream.Named `json:"active"`
+	LastScheduleTime   string           `json:"lastScheduleTime"`
+	LastSuccessfulTime string           `json:"lastSuccessfulTime"`
+}
+
+func (r runs) failing() bool { return len(r.Active) == 0 && r.LastScheduleTime > r.LastSuccessfulTime }
+
+func scheduleRuns(base *model.Baseline) runs {
+	return compose.As[struct {
+		Status runs `json:"status"`
+	}](base.Composed[keySnapshotSchedule]).Status
+}
+
+// Alerts let one run fail. Their metrics are those of kube-state-metrics.
+func Alerts(want *model.Cluster) []upstream.Rule {
+	if !hasSchedule(want) || !want.Monitored() {
+		return nil
+	}
+	const day = 24 * time.Hour
+	schedule, _ := parseSchedule(want.Spec.Snapshots.Schedule)
+	gap := longestGap(schedule, day)
+	if gap <= day {
+		gap = longestGap(schedule, time.Hour)
+	}
+	selector := `{namespace="` + want.Namespace + `",cronjob="` + want.Child("snapshot") + `"}`
+	expr := fmt.Sprintf("time() - (max(kube_cronjob_status_last_successful_time%s) or max(kube_cronjob_created%[1]s)) > %.0f", selector, (2*gap + time.Hour).Seconds())
+	return []upstream.Rule{upstream.Alert("OpenSearchBackupStale", "warning", "15m", expr, "No scheduled snapshot has succeeded for {{ $value | humanizeDuration }}.")}
+}
+
+// longestGap looks at the first run of each day or hour, which bounds the work
+// for a schedule that runs every minute.
+func longestGap(schedule cron.Schedule, unit time.Duration) time.Duration {
+	const samples = 32
+	var longest time.Duration
+	run := schedule.Next(cronEpoch.Add(-time.Second))
+	for range samples {
+		next := schedule.Next(run.Truncate(unit).Add(unit - time.Second))
+		if next.IsZero() {
+			break
+		}
+		longest, run = max(longest, next.Sub(run)), next
+	}
+	return longest
+}

@@ -1,0 +1,90 @@
+package expose
+
+import (
+	"cmp"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// Build returns each door, with the Secret behind it. With none, an ingress
+// controller serves its default certificate.
+func Build(want *model.Cluster, base *model.Baseline, apiSecret, dashboardsSecret string) (items []compose.Item) {
+	for _, d := range want.Doors() {
+		item, secret := loadBalancer(want, base, d), apiSecret
+		if d.ToDashboards() {
+			secret = dashboardsSecret
+		}
+		if d.Type == v1alpha1.Ingress {
+			item = ingress(want, d, secret)
+		}
+		item.Key, item.Field, item.Remedy = key(d), d.Path, "delete it if nothing needs it, or remove this field"
+		items = append(items, item)
+	}
+	return items
+}
+
+func key(d model.Door) string {
+	if d.Type == v1alpha1.Ingress {
+		return d.Target + "-ingress"
+	}
+	return d.Target + "-service"
+}
+
+func loadBalancer(want *model.Cluster, base *model.Baseline, d model.Door) compose.Item {
+	spec := corev1.ServiceSpec{
+		Type:     corev1.ServiceTypeLoadBalancer,
+		Selector: want.NodeLabels(),
+		Ports:    []corev1.ServicePort{{Name: "https", Protocol: corev1.ProtocolTCP, Port: d.Port, TargetPort: intstr.FromInt32(d.Port)}},
+		// Callers keep their addresses, so that the NetworkPolicy can judge them.
+		ExternalTrafficPolicy:    corev1.ServiceExternalTrafficPolicyLocal,
+		LoadBalancerSourceRanges: compose.Strings(d.SourceCIDRs),
+	}
+	if d.ToDashboards() {
+		spec.Selector = want.DashboardsLabels()
+	}
+	if d.ClassName != "" {
+		spec.LoadBalancerClass = &d.ClassName
+	}
+	return compose.Item{
+		Ref:  upstream.ServiceKind.Named(want.Namespace, d.Service+"-external"),
+		Spec: spec, Annotations: compose.Convert(d.Annotations), Unready: addressOf(base, d) == "",
+	}
+}
+
+func ingress(want *model.Cluster, d model.Door, secret string) compose.Item {
+	annotations := map[string]string{"nginx.ingress.kubernetes.io/backend-protocol": "HTTPS"}
+	maps.Copy(annotations, compose.Convert(d.Annotations))
+	backend := &networkingv1.IngressServiceBackend{Name: d.Service, Port: networkingv1.ServiceBackendPort{Number: d.Port}}
+	spec := networkingv1.IngressSpec{
+		TLS: []networkingv1.IngressTLS{{Hosts: []string{string(d.Host)}, SecretName: secret}},
+		Rules: []networkingv1.IngressRule{{Host: string(d.Host), IngressRuleValue: networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{
+			Paths: []networkingv1.HTTPIngressPath{{Path: "/", PathType: new(networkingv1.PathTypePrefix), Backend: networkingv1.IngressBackend{Service: backend}}},
+		}}}},
+	}
+	if d.ClassName != "" {
+		spec.IngressClassName = &d.ClassName
+	}
+	return compose.Item{Ref: upstream.IngressKind.Named(want.Namespace, d.Service+"-external"), Spec: spec, Annotations: annotations}
+}
+
+type observedService struct {
+	Spec struct {
+		Class string `json:"loadBalancerClass"`
+	} `json:"spec"`
+	Status corev1.ServiceStatus `json:"status"`
+}
+
+func addressOf(base *model.Baseline, d model.Door) string {
+	if given := compose.As[observedService](base.Composed[key(d)]).Status.LoadBalancer.Ingress; len(given) > 0 {
+		return cmp.Or(given[0].Hostname, given[0].IP)
+	}
+	return ""
+}

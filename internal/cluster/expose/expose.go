@@ -1,0 +1,112 @@
+// Package expose opens the API and Dashboards to callers outside Kubernetes.
+package expose
+
+import (
+	"cmp"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+)
+
+// Validate refuses a door that would not work as it is written.
+func Validate(want *model.Cluster) (r compose.Report) {
+	for _, door := range want.Doors() {
+		e, path := door.Exposure, door.Path
+		compose.CheckKeys(&r.Problems, path+".annotations", e.Annotations)
+		model.ValidateCIDRs(&r, path+".sourceCidrs", e.SourceCIDRs)
+		if e.Type == v1alpha1.Ingress && e.Host == "" {
+			r.Refuse(path+".host", "is required for an Ingress; set it to the public name")
+		}
+		if _, err := netip.ParseAddr(string(e.Host)); err == nil {
+			r.Refuse(path+".host", "must be a DNS name, not an address")
+		}
+		if e.Type == v1alpha1.Ingress && len(e.SourceCIDRs) > 0 {
+			r.Refuse(path+".sourceCidrs", "cannot be enforced on an Ingress, which has no such field; use your ingress controller's allow-list annotation, or type LoadBalancer")
+		}
+		if e.Type == v1alpha1.Ingress && slices.Contains([]byte(e.ClassName), '/') {
+			r.Refuse(path+".className", "must be the name of an IngressClass, which has no slash")
+		}
+	}
+	api, dashboards := want.Spec.Expose.API, want.Spec.Expose.Dashboards
+	if api.Type == "" && model.IsSet(want.Own.Expose.API) {
+		r.Refuse("spec.expose.api.type", "is required; set it to LoadBalancer or Ingress")
+	}
+	if dashboards.Type == "" && model.IsSet(want.Own.Expose.Dashboards) {
+		r.Refuse("spec.expose.dashboards.type", "is required; set it to LoadBalancer or Ingress")
+	}
+	if model.IsSet(want.Own.Expose.Dashboards) && !want.HasDashboards() {
+		r.Refuse("spec.expose.dashboards", "exposes Dashboards, which is off; set dashboards.enabled to true, or remove this")
+	}
+	if len(want.Doors()) > 1 && api.Host != "" && api.Host == dashboards.Host {
+		r.Refuse("spec.expose.dashboards.host", "is also the API's host; give each its own")
+	}
+	return r
+}
+
+// Breaches lists the doors, which a team may not open unasked, and their names.
+func Breaches(want *model.Cluster) (found model.Breaches) {
+	api, dashboards := want.BothDoors()
+	for _, d := range []model.Door{api, dashboards} {
+		if d.Type != "" {
+			found.Borrow(v1beta1.AllowExpose, d.Path, d.Path+model.JSON(d.Exposure), "would open the cluster to the outside")
+		}
+	}
+	for _, d := range want.Doors() {
+		if d.Host != "" {
+			found.Publish(want, d.Path+".host", string(d.Host))
+		}
+	}
+	return found
+}
+
+// Guard refuses a change that Kubernetes would.
+func Guard(want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	for _, d := range want.Doors() {
+		observed := base.Composed[key(d)]
+		if observed == nil || d.Type != v1alpha1.LoadBalancer {
+			continue
+		}
+		// A webhook may have filled in a class that we never asked for.
+		asked := base.Applied != nil && slices.ContainsFunc(want.With(base.Applied.Spec).Doors(), func(before model.Door) bool { return key(before) == key(d) && before.ClassName != "" })
+		if class := compose.As[observedService](observed).Spec.Class; class != d.ClassName && (d.ClassName != "" || asked) {
+			r.Refuse(d.Path+".className", "cannot change on %s; undo the edit, or remove %s first and add it again, which changes its address", observed.Ref(), d.Path)
+		}
+	}
+	return r
+}
+
+// Check warns of doors that are wide open, or that browsers will not trust.
+func Check(want *model.Cluster) (r compose.Report) {
+	for _, d := range want.Doors() {
+		if d.Type == v1alpha1.LoadBalancer && len(d.SourceCIDRs) == 0 {
+			r.Warn("%s admits every address. Set sourceCidrs, unless the load balancer is internal.", d.Path)
+		}
+		if d.Host != "" && d.ToDashboards() && want.Spec.TLS.Source == v1alpha1.TLSGenerated {
+			r.Warn("The operator cannot put %s in the certificate that it generates for Dashboards. For one that browsers accept, use tls.source cert-manager or secret.", d.Host)
+		}
+	}
+	return r
+}
+
+// Status gives each door's URL, once it has a name or an address.
+func Status(want *model.Cluster, base *model.Baseline, status *v1alpha1.ClusterStatus) {
+	for _, d := range want.Doors() {
+		host, url := cmp.Or(string(d.Host), addressOf(base, d)), &status.ExternalEndpoint
+		if d.ToDashboards() {
+			url = &status.DashboardsExternalEndpoint
+		}
+		switch {
+		case host == "":
+		case d.Type == v1alpha1.Ingress:
+			*url = "https://" + host
+		default:
+			*url = "https://" + net.JoinHostPort(host, strconv.Itoa(int(d.Port)))
+		}
+	}
+}

@@ -1,0 +1,116 @@
+// Package monitor adds the Prometheus exporter, its account and the alerts.
+package monitor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+const (
+	account        = "monitor"
+	exporterPlugin = "prometheus-exporter"
+	runbookPath    = "docs/runbook.md"
+	projectURL     = "https://github.com/functionopensearch/function-opensearch/blob/main/"
+
+	warning  = "warning"
+	critical = "critical"
+)
+
+// Validate refuses a second exporter, since a node does not start after a failed install.
+func Validate(want *model.Cluster) (r compose.Report) {
+	for i, plugin := range want.Spec.Plugins {
+		if plugin.Provides(exporterPlugin) && (want.Monitored() || !plugin.IsURL()) {
+			r.Refuse(model.Indexed("spec.plugins", i), "the exporter is installed by monitoring: true; remove it here")
+		}
+	}
+	if want.Monitored() && slices.Contains(want.Spec.Image.PreinstalledPlugins, exporterPlugin) {
+		r.Refuse("spec.image.preinstalledPlugins", "the operator installs the exporter whenever monitoring is on, and fails if the image has it; use an image without it")
+	}
+	return r
+}
+
+// Accounts has the one that Prometheus logs in as.
+func Accounts(want *model.Cluster) []model.Account {
+	rights := model.Rights{Cluster: []string{"cluster_monitor"}, Index: []string{"indices:monitor/stats"}}
+	return []model.Account{{Name: account, Path: "spec.monitoring", Rights: rights, Indices: []string{"*"}, Internal: true, Unused: !want.Monitored()}}
+}
+
+// Downloads lists what the nodes fetch for it at each start.
+func Downloads(want *model.Cluster) []string {
+	if !want.Monitored() {
+		return nil
+	}
+	return []string{cmp.Or(exporterURL(want), exporterPlugin)}
+}
+
+// exporterURL is empty for the operator's default.
+func exporterURL(want *model.Cluster) string {
+	if want.Env.PluginMirror == "" {
+		return ""
+	}
+	return want.Mirrored(exporterPlugin, string(want.Spec.Version)+".0")
+}
+
+// Check waits for the CRD, without which the operator stops scaling and upgrading the cluster.
+func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	proven := base.Running.Spec.General.Monitoring.Enable && base.Serving()
+	if want.Monitored() && !proven && !look.Serves(upstream.ServiceMonitorKind) {
+		r.NeedCRD(upstream.ServiceMonitorKind)
+		r.Held = true
+	}
+	return r
+}
+
+// Build turns the exporter on, and returns its alerts with those of other features.
+func Build(want *model.Cluster, spec *upstream.ClusterSpec, others ...[]upstream.Rule) []compose.Item {
+	if !want.Monitored() {
+		return nil
+	}
+	labels := compose.Convert(want.Env.MonitorLabels)
+	spec.General.Monitoring = upstream.Monitoring{
+		Enable: true, UserSecret: want.ConnectionSecret(account), PluginURL: exporterURL(want), Labels: labels,
+		// The operator's ServiceMonitor cannot be given a CA.
+		TLSConfig: upstream.ScrapeTLS{InsecureSkipVerify: true},
+	}
+	runbook := string(want.Env.RunbookURL)
+	if want.Env.ImageRegistry == "" {
+		runbook = cmp.Or(runbook, projectURL+runbookPath)
+	}
+	rules := append(exporterRules(want), slices.Concat(others...)...)
+	for _, rule := range rules {
+		rule.Labels["namespace"], rule.Labels["opensearch_cluster"] = want.Namespace, want.Name
+		rule.Annotations["runbook_url"] = cmp.Or(runbook, runbookPath) + "#" + strings.ToLower(rule.Alert)
+	}
+	return []compose.Item{{
+		Key: "alerts", Ref: want.Ref(upstream.PrometheusRuleKind, "alerts"), Labels: labels, Field: "spec.monitoring",
+		Spec: upstream.PrometheusRuleSpec{Groups: []upstream.RuleGroup{{Name: "opensearch", Rules: rules}}},
+	}}
+}
+
+// exporterRules aggregate, because every node reports the whole cluster's
+// state, and each is scraped through several Services.
+func exporterRules(want *model.Cluster) []upstream.Rule {
+	selector := `{namespace="` + want.Namespace + `",cluster="` + want.Name + `"}`
+	metric := func(name string) string { return "opensearch_" + name + selector }
+	status := metric("cluster_status")
+	// A watermark that is set in bytes has no percentage to compare with.
+	past := func(watermark, standard string) string {
+		return "max by (node) (100 - 100 * " + metric("fs_total_available_bytes") + " / " + metric("fs_total_total_bytes") + ") > scalar(min(" +
+			metric("cluster_routing_allocation_disk_watermark_"+watermark+"_pct") + ") or vector(" + standard + "))"
+	}
+	return []upstream.Rule{
+		upstream.Alert("OpenSearchUnreachable", critical, "15m", "absent(max("+status+"))", "No node can be scraped."),
+		upstream.Alert("OpenSearchHealthRed", critical, "5m", "max("+status+") == 2", "A primary shard is unassigned."),
+		upstream.Alert("OpenSearchHealthYellow", warning, "1h", "max("+status+") == 1", "A replica has been unassigned for an hour."),
+		upstream.Alert("OpenSearchNodesMissing", warning, "15m", fmt.Sprintf("max(%s) < %d", metric("cluster_nodes_number"), want.Nodes()), "Only {{ $value }} nodes have joined."),
+		upstream.Alert("OpenSearchDiskLowWatermark", warning, "15m", past("low", "85"), "{{ $labels.node }} takes no more shards."),
+		upstream.Alert("OpenSearchDiskHighWatermark", critical, "5m", past("high", "90"), "{{ $labels.node }} will soon block writes."),
+		upstream.Alert("OpenSearchHeapPressure", warning, "15m", "max by (node) ("+metric("jvm_mem_heap_used_percent")+") > 90", "{{ $labels.node }} is short of heap."),
+	}
+}
