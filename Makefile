@@ -51,7 +51,7 @@ lint: export GOLANGCI_LINT_CACHE := $(abspath .cache/golangci-lint)
 lint: $(LINTERS)
 	go vet -trimpath -tags e2e,integration,bench,live ./...
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(LINTERS)/bin/golangci-lint run
-	$(LINTERS)/bin/shellcheck .ci/run internal/backup/*.sh
+	$(LINTERS)/bin/shellcheck .ci/run internal/cluster/backup/*.sh
 	PATH="$(abspath $(LINTERS))/bin:$$PATH" actionlint
 
 ## integration  tests against crossplane render, real OpenSearch and promtool

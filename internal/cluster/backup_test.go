@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/internal/backup"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
@@ -105,9 +106,13 @@ func TestAJobVerifiesANameThatASuppliedCertificateHas(t *testing.T) {
 }
 
 func TestKubernetesLeavesTheScriptsAsTheyAre(t *testing.T) {
-	for _, rewritten := range []string{"$$", "$(OPENSEARCH", "$(REPOSITORY", "$(KEEP", "$(SNAPSHOT", "$(INDICES", "$(PATIENCE"} {
-		if strings.Contains(backup.SnapshotScript+backup.RestoreScript, rewritten) {
-			t.Errorf("a script has %s", rewritten)
+	p := offline(t).Create(xr("{" + scheduled + ", restore: {}}")).Reconcile()
+	for key, pod := range map[string]string{"restore": "spec.template.spec", "snapshot-schedule": "spec.jobTemplate.spec.template.spec"} {
+		container := object.As[corev1.Container](at(p, key, pod+".containers.0"))
+		for _, variable := range container.Env {
+			if script := container.Command[2]; strings.Contains(script, "$$") || strings.Contains(script, "$("+variable.Name+")") {
+				t.Errorf("the script of %s has $$ or $(%s)", key, variable.Name)
+			}
 		}
 	}
 }

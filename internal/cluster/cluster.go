@@ -1,126 +1,174 @@
-// Package cluster composes an OpenSearch cluster, for all three cluster kinds.
+// Package cluster composes an OpenSearch cluster, for all three cluster kinds. Each
+// feature is a package below this one, and only this one knows of them all.
 package cluster
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/access"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/adopt"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/dashboards"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/expose"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/installation"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/monitor"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/namespace"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/network"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/nodes"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/plugins"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/policy"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/protection"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/secrets"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/settings"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/storage"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/tls"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
-	"github.com/functionopensearch/function-opensearch/internal/schema"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// composer carries one call through the stages of Compose.
-type composer struct {
-	*compose.Request
-	model
-
-	// own is the spec as the XR has it.
-	own v1alpha1.ClusterSpec
-	// platform is what the input's defaults and fixed said at creation.
-	platform v1alpha1.ClusterSpec
-	// team is the namespace of a claim or instance, and empty on a direct XR.
-	team string
-	past past
-	// previous is the status that we gave last.
-	previous v1alpha1.Summary
-	// operated is what the operator is to be told.
-	operated upstream.ClusterSpec
-	// installation is the operator that watches the namespace, if we know it.
-	installation *upstream.Installation
-
-	problems compose.Problems
-	findings compose.Findings
-	warnings []string
-	// hold stops the OpenSearchCluster from being created or changed, while
-	// something that its pods need is absent.
-	hold bool
-
-	secrets map[string]map[string][]byte
-	chains  map[string]chain
-}
-
 // Compose answers a call for an XOpenSearchCluster or an OpenSearchInstance.
-func Compose(r *compose.Request) compose.Result {
-	c := &composer{Request: r, secrets: map[string]map[string][]byte{}, chains: map[string]chain{}}
-	malformed := slices.Concat(r.Problems, schema.Cluster.Decode("spec", r.Spec, &c.own))
-
-	c.previous = compose.As[struct {
-		Status v1alpha1.Summary `json:"status"`
-	}](r.XR).Status
-	c.resolve()
-	c.validate()
-	c.enforcePolicy()
-	if c.identified() {
-		c.guard()
+func Compose(look *compose.Request) compose.Result {
+	want, base, report := resolve(look)
+	plan := compose.Plan{
+		Report: report, Durable: []string{model.KeyNamespace, model.KeyCluster, model.KeyRecord}, Lock: model.KeyRecord, Pulse: model.KeyRecord,
+		Despite: protection.Despite(want, base), Busy: health.BusyKinds(base), Serving: health.Serving(base),
+	}
+	judged := validate(want, base)
+	if want.Identified() {
+		judged.Join(guard(look, want, base))
+	}
+	plan.Join(judged)
+	if plan.Problems = report.Problems.Then(judged.Problems); len(plan.Problems) == 0 {
+		assemble(look, want, base, &plan)
+	} else if want.Identified() {
+		plan.Problems = plan.Problems.Then(look.Conflicts(append(namespace.Build(want), clusterItem(want, base))))
 	}
 
-	plan := compose.Plan{Report: compose.Report{Problems: malformed.Then(c.problems)}, Durable: []string{keyNamespace, keyCluster, keyRecord}, Busy: c.busyKinds(), Pulse: keyRecord}
-	if len(plan.Problems) == 0 {
-		c.checkPrerequisites()
-		c.pace()
-		c.operated = c.clusterSpec()
-		c.checkQuotas()
-		plan.Items = c.build()
-		plan.Problems = c.problems
-		c.assessHealth()
-	} else if c.identified() {
-		plan.Problems = plan.Problems.Then(r.Conflicts(append(c.namespaceItem(), c.bareClusterItem())))
-	}
-	plan.Despite = c.protectionDespiteRefusal()
-	plan.Findings, plan.Warnings, plan.Serving = c.findings, c.warnings, c.serving()
-
-	result := r.Conclude(plan)
-	result.Status = c.status(result)
-	if c.XR.Kind == v1alpha1.KindCluster {
-		result.Connection = connectionDetails(result)
+	result := look.Conclude(plan)
+	if result.Status = status(want, base, result); look.XR.Kind == v1alpha1.KindCluster {
+		result.Connection = access.ConnectionDetails(result)
 	}
 	return result
 }
 
-// busyKinds are many while a cluster forms, when the operator and Kubernetes
-// write some fifty times in ten seconds. Secrets are never among them, since
-// what is polled passes through the pipeline's context, which nothing redacts.
-func (c *composer) busyKinds() []compose.Kind {
-	kinds := []compose.Kind{upstream.PodKind, upstream.VolumeClaimKind, upstream.ResourceQuotaKind}
-	if c.past.cluster != nil && !c.past.running.Status.Initialized {
-		kinds = append(kinds, upstream.StatefulSetKind, upstream.JobKind)
-	}
-	return kinds
+// resolve reads what runs, and fills in what is wanted.
+func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Report) {
+	want, report := model.Read(look)
+	base, recalled := model.Recall(look, want)
+	report.Join(recalled)
+	base.Installation = installation.Find(look, want, base)
+
+	want.Layer(base)
+	namespace.Default(look, want, base)
+	nodes.Default(want)
+	tls.Default(want)
+	backup.Default(want)
+	dashboards.Default(want)
+	network.Default(want)
+	protection.Default(want)
+	want = want.With(want.Spec)
+	storage.Default(want, base)
+	return want, base, report
 }
 
-// unborn reports whether a cluster has had no node and no data. What can wait
-// for those does, so that its events do not come with all the others.
-func (c *composer) unborn() bool {
-	return !c.mayHoldData() && c.past.nodes.ready == 0 && !c.reattached() && c.Live()
-}
-
-func (c *composer) warn(format string, args ...any) {
-	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
-}
-
-// build lists every resource of a valid cluster.
-func (c *composer) build() []compose.Item {
-	cluster := c.clusterItem()
-	items := slices.Concat(
-		[]compose.Item{cluster},
-		c.certificates(),
-		c.networkPolicies(),
-		c.exposures(),
-		c.adminConnection(),
-		c.accounts(),
-		c.backups(),
-		c.alerts(),
-		c.operatorUsage(),
-		c.pacedProtection(),
+// validate finds what is wrong with a spec by itself, and under the platform's input.
+func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	r.Join(
+		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), storage.Validate(want),
+		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
+		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
+		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
+		policy.Enforce(want, base, breachesOf),
 	)
-	// The record comes first and acts as a lock: of two XRs that race for a
-	// name, only the one that controls it creates anything else.
-	for i := range items {
-		if items[i].After == "" {
-			items[i].After = keyRecord
-		}
+	return r
+}
+
+// guard refuses a spec that is valid by itself but unsafe given what exists. One
+// that is equal to what runs always passes, so an edit can always be undone.
+func guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	r.Join(
+		namespace.Guard(look, want, base), adopt.Guard(look, want, base), nodes.Guard(look, want, base), dashboards.Guard(look, want, base),
+		tls.Guard(look, want, base), expose.Guard(want, base), storage.Guard(look, want, base),
+	)
+	return r
+}
+
+// assemble checks what an accepted spec needs, builds it, and says how it is doing.
+// No builder is given look or a report, so none can look up, refuse or wait.
+func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, plan *compose.Plan) {
+	pools, certs, boards := nodes.Check(look, want, base), tls.Check(look, want, base), dashboards.Check(look, want, base)
+	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want, base))
+	saved := backup.Check(look, want, base, func(account string) string {
+		why, _ := access.State(want, base, account)
+		return why
+	})
+
+	spec := nodes.Build(want, pools)
+	settings.Build(want, &spec)
+	spec.General.PluginsList = plugins.List(want, backup.Plugins(want))
+	outside := network.Outside{Downloads: slices.Concat(spec.General.PluginsList, monitor.Downloads(want)), Stores: backup.Stores(want)}
+	dashboards.Build(want, base, &spec, boards, certs.HTTPSecret, certs.DashboardsSecret, certs.Digest)
+	items := slices.Concat(
+		tls.Build(want, base, &spec),
+		network.Build(want, base, outside, boards.Present),
+		expose.Build(want, base, certs.HTTPSecret, certs.DashboardsSecret),
+		access.Build(want, base, &spec, admin, users, certs.CA, pools.Unborn),
+		backup.Build(want, base, &spec, saved, certs.Host),
+		monitor.Build(want, &spec, tls.Alerts(certs), backup.Alerts(want)),
+		installation.Build(want, base),
+		protection.Build(want, base, pools.Unborn),
+	)
+	restarts := nodes.Annotate(base, &spec)
+	cluster, fits := finish(want, base, spec)
+
+	risks := compose.Report{Warnings: network.Risks(want, outside)}
+	hint := strings.Join(append([]string{""}, risks.Warnings...), " ")
+	plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
+	plan.Join(
+		adopt.Compare(base, spec), fits, risks, expose.Check(want), boards.Report,
+		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)),
+		storage.Check(look, want, base), namespace.Check(look, want, base), pools.Report, health.CheckQuotas(look, want, base, restarts),
+		health.Diagnose(look, want, base, saved.RestoreRuns, hint), admin.Report, health.Progress(look, want, base, restarts, hint), saved.Report, users.Report,
+	)
+
+	// The record goes on learning the admin's password while an edit waits.
+	memory := base.Memory
+	if memory.Admin = admin.Memory; plan.Held {
+		plan.Prepared = append(plan.Prepared, base.Record(look, want, nil, memory))
 	}
-	return slices.Concat(c.namespaceItem(), []compose.Item{c.recordItem()}, items)
+	memory.Restores, memory.RoleSuffixes = saved.Restores, users.RoleSuffixes
+	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{base.Record(look, want, pools.Shape, memory), cluster}, items)
+}
+
+func status(want *model.Cluster, base *model.Baseline, result compose.Result) v1alpha1.ClusterStatus {
+	s := v1alpha1.ClusterStatus{Summary: result.Summary}
+	if health.Status(base, &s); !want.Identified() {
+		return s
+	}
+	// A spec that is refused or held says nothing of what runs.
+	if !result.Applied && base.Applied != nil {
+		want = want.With(base.Applied.Spec)
+	}
+	s.Endpoint = want.Endpoint()
+	access.Status(want, base, &s, result)
+	backup.Status(want, base, &s)
+	dashboards.Status(want, &s)
+	expose.Status(want, base, &s)
+	return s
+}
+
+func accountsOf(want *model.Cluster, base *model.Baseline) []model.Account {
+	return slices.Concat(access.Accounts(want), monitor.Accounts(want), backup.Accounts(want, base))
+}
+
+func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
+	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
+}
+
+func breachesOf(x *model.Cluster) model.Breaches {
+	return slices.Concat(namespace.Breaches(x), nodes.Breaches(x), storage.Breaches(x), settings.Breaches(x), plugins.Breaches(x), tls.Breaches(x), backup.Breaches(x), dashboards.Breaches(x), expose.Breaches(x))
 }

@@ -24,7 +24,7 @@ func TestRetainedVolumesRefuseAnotherPassword(t *testing.T) {
 	p := running(t, "{}")
 	old := standin.GeneratedPassword(p.Composed("cluster"))
 	p.DeleteXR().Add(object.Secret("shop/mine", "username", "admin", "password", "new")).Create(xr("{adminCredentialsSecret: {name: mine}}"))
-	p.Run().Expect(failed, v1alpha1.ReasonSecretInvalid, "retained volumes do not accept", "Secret shop/search-record").ExpectKeys("connection", "record")
+	p.Run().Expect(failed, v1alpha1.ReasonSecretInvalid, "retained volumes do not accept", "Secret shop/search-record").ExpectKeys("record")
 	p.Add(object.Secret("shop/mine", "username", "admin", "password", old)).Run().ExpectReady()
 }
 

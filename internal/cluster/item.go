@@ -1,0 +1,32 @@
+package cluster
+
+import (
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+// maxSpecBytes keeps the applied annotation well under Kubernetes' 256 KiB.
+const maxSpecBytes = 128 << 10
+
+func clusterItem(want *model.Cluster, base *model.Baseline) compose.Item {
+	return compose.Item{
+		Key: model.KeyCluster, Ref: want.ClusterRef(), Adopt: model.IsTrue(want.Spec.Adopt), Unready: !base.Serving(),
+		Remedy: "choose another name, or set adopt to true to take over a cluster that has no other owner",
+	}
+}
+
+// finish returns the OpenSearchCluster, and refuses one that could not be stored.
+func finish(want *model.Cluster, base *model.Baseline, spec upstream.ClusterSpec) (item compose.Item, r compose.Report) {
+	note := model.JSON(model.Applied{Platform: want.Platform, Spec: want.Spec, AssignedIDs: want.AssignedIDs})
+	if len(note) > maxSpecBytes {
+		r.Refuse("spec", "takes %d KiB with the platform's defaults; the limit is %d KiB, so shorten settings, env or the lists", len(note)>>10, maxSpecBytes>>10)
+	}
+	item = clusterItem(want, base)
+	item.Spec, item.Annotations = spec, map[string]string{model.AppliedAnnotation: note}
+	// The operator does not watch its Job, but any change to the cluster wakes it.
+	if base.Upload != "" {
+		item.Annotations[model.UploadAnnotation] = base.Upload
+	}
+	return item, r
+}
