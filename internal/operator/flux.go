@@ -12,7 +12,6 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
@@ -27,36 +26,32 @@ metadata:
     helm.sh/resource-policy: keep
 `
 
-func (c *composer) releaseRef() compose.Ref {
-	return upstream.HelmReleaseKind.Named(c.namespace, c.name)
+func (w *wanted) releaseRef() compose.Ref {
+	return upstream.HelmReleaseKind.Named(w.namespace, w.name)
 }
 
-func (c *composer) repositoryRef() compose.Ref {
-	return upstream.HelmRepositoryKind.Named(string(c.spec.RepositoryNamespace), string(c.spec.RepositoryName))
+func (w *wanted) repositoryRef() compose.Ref {
+	return upstream.HelmRepositoryKind.Named(string(w.spec.RepositoryNamespace), string(w.spec.RepositoryName))
 }
 
-func (c *composer) fluxItems() []compose.Item {
-	repository := sourcev1.HelmRepositorySpec{URL: c.spec.RepositoryURL, Interval: metav1.Duration{Duration: time.Hour}}
+func (w *wanted) fluxItems(composed compose.Composed, installCRDs bool) []compose.Item {
+	repository := sourcev1.HelmRepositorySpec{URL: w.spec.RepositoryURL, Interval: metav1.Duration{Duration: time.Hour}}
 	if strings.HasPrefix(repository.URL, "oci://") {
 		repository.Type = sourcev1.HelmRepositoryTypeOCI
 	}
-	release := compose.Item{Key: keyRelease, Ref: c.releaseRef(), Spec: c.releaseSpec(), Field: "metadata.name"}
-	if c.needsCertManager() && (c.running == nil || !c.running.webhook) && !c.Serves(upstream.CertificateKind) {
-		c.findings.Fail(v1alpha1.ReasonCRDMissing, "The CRD %s is not installed. Install cert-manager, or set spec.webhook to false.", upstream.CertificateKind.CRD)
-		release.Deferred = true
-	}
-	items := []compose.Item{{Key: keyRepository, Ref: c.repositoryRef(), Spec: repository, Field: "spec.repositoryName"}, release}
-	if *c.spec.CreateNamespace {
+	release := compose.Item{Key: keyRelease, Ref: w.releaseRef(), Spec: w.releaseSpec(installCRDs), Field: "metadata.name"}
+	items := []compose.Item{{Key: keyRepository, Ref: w.repositoryRef(), Spec: repository, Field: "spec.repositoryName"}, release}
+	if *w.spec.CreateNamespace {
 		// Helm needs its records in the Namespace to uninstall the cluster-wide parts.
-		usage := c.Observed.Use(keyNamespaceUsage, c.name+"-namespace", compose.Namespace.Named("", c.namespace), c.releaseRef())
+		usage := composed.Use(keyNamespaceUsage, w.name+"-namespace", compose.Namespace.Named("", w.namespace), w.releaseRef())
 		usage.After, usage.Field = keyRelease, "metadata.name"
 		items = append(items, usage)
 	}
 	return items
 }
 
-func (c *composer) releaseSpec() helmv2.HelmReleaseSpec {
-	values, err := json.Marshal(c.chartValues())
+func (w *wanted) releaseSpec(installCRDs bool) helmv2.HelmReleaseSpec {
+	values, err := json.Marshal(w.chartValues(installCRDs))
 	if err != nil {
 		panic(fmt.Errorf("cannot encode the chart's values: %w", err))
 	}
@@ -66,10 +61,10 @@ func (c *composer) releaseSpec() helmv2.HelmReleaseSpec {
 	return helmv2.HelmReleaseSpec{
 		Interval: metav1.Duration{Duration: 10 * time.Minute},
 		// Flux uninstalls first when any of these three changes.
-		ReleaseName: c.name, TargetNamespace: c.namespace, StorageNamespace: c.namespace,
+		ReleaseName: w.name, TargetNamespace: w.namespace, StorageNamespace: w.namespace,
 		Chart: &helmv2.HelmChartTemplate{Spec: helmv2.HelmChartTemplateSpec{
-			Chart: chartName, Version: c.spec.Version,
-			SourceRef: helmv2.CrossNamespaceObjectReference{Kind: sourcev1.HelmRepositoryKind, Name: c.repositoryRef().Name, Namespace: c.repositoryRef().Namespace},
+			Chart: chartName, Version: w.spec.Version,
+			SourceRef: helmv2.CrossNamespaceObjectReference{Kind: sourcev1.HelmRepositoryKind, Name: w.repositoryRef().Name, Namespace: w.repositoryRef().Namespace},
 		}},
 		Install:        &helmv2.Install{Strategy: &helmv2.InstallStrategy{Name: strategy, RetryInterval: retry}},
 		Upgrade:        &helmv2.Upgrade{Strategy: &helmv2.UpgradeStrategy{Name: strategy, RetryInterval: retry}},

@@ -16,19 +16,19 @@ type settings struct {
 	restricted, webhook, crds bool
 }
 
-func (c *composer) readRunning() *settings {
-	if c.usesOLM() {
-		o := c.Existing(keySubscription, c.subscriptionRef())
+func (w *wanted) readRunning(look *compose.Request) *settings {
+	if w.usesOLM() {
+		o := look.Existing(keySubscription, w.subscriptionRef())
 		if o == nil {
 			return nil
 		}
-		running := &settings{watched: c.watched(), restricted: slices.Contains(compose.As[subscription](o).Spec.Config.Env, upstream.Named{Name: skipInitContainer})}
-		if group := c.Observed[keyOperatorGroup]; group != nil {
+		running := &settings{watched: w.watched(), restricted: slices.Contains(compose.As[subscription](o).Spec.Config.Env, upstream.Named{Name: skipInitContainer})}
+		if group := look.Observed[keyOperatorGroup]; group != nil {
 			running.watched = targetsOf(group)
 		}
 		return running
 	}
-	o := c.Existing(keyRelease, c.releaseRef())
+	o := look.Existing(keyRelease, w.releaseRef())
 	if o == nil {
 		return nil
 	}
@@ -46,68 +46,68 @@ func splitNamespaces(joined string) []string {
 }
 
 // guard refuses an edit that would uninstall the operator or abandon a cluster.
-func (c *composer) guard() {
-	c.guardFixedFields()
-	c.running = c.readRunning()
-	if c.usesOLM() {
-		c.guardSharedGroup()
+func (w *wanted) guard(look *compose.Request, r *compose.Report) {
+	w.guardFixedFields(look, r)
+	w.running = w.readRunning(look)
+	if w.usesOLM() {
+		w.guardSharedGroup(look, r)
 	}
-	if c.running == nil || !slices.Equal(c.running.watched, c.watched()) {
-		c.guardOverlap()
-		c.guardForeignOperators()
+	if w.running == nil || !slices.Equal(w.running.watched, w.watched()) {
+		w.guardOverlap(look, r)
+		w.guardForeignOperators(look, r)
 	}
-	if c.running != nil {
-		c.guardClusters()
+	if w.running != nil {
+		w.guardClusters(look, r)
 	}
 }
 
-func (c *composer) guardFixedFields() {
+func (w *wanted) guardFixedFields(look *compose.Request, r *compose.Report) {
 	fixed := func(field, was, now, why string) {
 		if was != now {
-			c.problems.Add("spec."+field, "cannot change from %s to %s, because %s; set it back", was, now, why)
+			r.Refuse("spec."+field, "cannot change from %s to %s, because %s; set it back", was, now, why)
 		}
 	}
 	const uninstalls, stays = "that would uninstall the operator", "Crossplane cannot move what it has composed"
-	if installed := cmp.Or(c.Observed[keyRelease], c.Observed[keySubscription]); installed != nil {
-		fixed("namespace", installed.Metadata.Namespace, c.namespace, uninstalls)
-	} else if namespace := c.Observed[keyNamespace]; namespace != nil {
-		fixed("namespace", namespace.Metadata.Name, c.namespace, stays)
+	if installed := cmp.Or(look.Observed[keyRelease], look.Observed[keySubscription]); installed != nil {
+		fixed("namespace", installed.Metadata.Namespace, w.namespace, uninstalls)
+	} else if namespace := look.Observed[keyNamespace]; namespace != nil {
+		fixed("namespace", namespace.Metadata.Name, w.namespace, stays)
 	}
-	if c.Observed[keyNamespace] != nil && !*c.spec.CreateNamespace {
+	if look.Observed[keyNamespace] != nil && !*w.spec.CreateNamespace {
 		fixed("createNamespace", "true", "false", "the Namespace would be deleted")
 	}
-	if c.Observed[keyRelease] != nil {
-		fixed("installer", string(v1alpha1.InstallerFlux), string(c.spec.Installer), uninstalls)
+	if look.Observed[keyRelease] != nil {
+		fixed("installer", string(v1alpha1.InstallerFlux), string(w.spec.Installer), uninstalls)
 	}
-	if o := c.Observed[keySubscription]; o != nil {
-		fixed("installer", string(v1alpha1.InstallerOLM), string(c.spec.Installer), uninstalls)
-		fixed("olm.package", cmp.Or(compose.As[subscription](o).Spec.Package, string(c.spec.OLM.Package)), string(c.spec.OLM.Package), "OLM would install a second operator")
+	if o := look.Observed[keySubscription]; o != nil {
+		fixed("installer", string(v1alpha1.InstallerOLM), string(w.spec.Installer), uninstalls)
+		fixed("olm.package", cmp.Or(compose.As[subscription](o).Spec.Package, string(w.spec.OLM.Package)), string(w.spec.OLM.Package), "OLM would install a second operator")
 	}
-	if o := c.Observed[keyRepository]; o != nil && !c.usesOLM() {
-		fixed("repositoryName", o.Metadata.Name, string(c.spec.RepositoryName), stays)
-		if c.own.RepositoryNamespace != "" || len(c.problems) == 0 {
-			fixed("repositoryNamespace", o.Metadata.Namespace, string(c.spec.RepositoryNamespace), stays)
+	if o := look.Observed[keyRepository]; o != nil && !w.usesOLM() {
+		fixed("repositoryName", o.Metadata.Name, string(w.spec.RepositoryName), stays)
+		if w.own.RepositoryNamespace != "" || len(r.Problems) == 0 {
+			fixed("repositoryNamespace", o.Metadata.Namespace, string(w.spec.RepositoryNamespace), stays)
 		}
 	}
 }
 
-func (c *composer) guardClusters() {
-	narrows := len(c.watched()) > 0 && !slices.Equal(c.running.watched, c.watched())
-	loosens := c.running.restricted && !c.restricted()
-	if !narrows && !loosens || !c.Serves(upstream.ClusterKind) {
+func (w *wanted) guardClusters(look *compose.Request, r *compose.Report) {
+	narrows := len(w.watched()) > 0 && !slices.Equal(w.running.watched, w.watched())
+	loosens := w.running.restricted && !w.restricted()
+	if !narrows && !loosens || !look.Serves(upstream.ClusterKind) {
 		return
 	}
-	for _, o := range c.List(upstream.ClusterKind.Matching("", nil)) {
+	for _, o := range look.List(upstream.ClusterKind.Matching("", nil)) {
 		namespace := o.Metadata.Namespace
 		pod := compose.As[upstream.Cluster](o).Spec.General.PodSecurityContext
 		switch {
-		case !upstream.Watches(c.running.watched, namespace):
-		case !upstream.Watches(c.watched(), namespace):
-			if !slices.ContainsFunc(c.others(), func(i *upstream.Installation) bool { return upstream.Watches(i.Spec.WatchNamespaces, namespace) }) {
-				c.problems.Add("spec.watchNamespaces", "would leave %s with no operator; add %s, or first create the installation that takes it over", o.Ref(), namespace)
+		case !upstream.Watches(w.running.watched, namespace):
+		case !upstream.Watches(w.watched(), namespace):
+			if !slices.ContainsFunc(w.others(look), func(i *upstream.Installation) bool { return upstream.Watches(i.Spec.WatchNamespaces, namespace) }) {
+				r.Refuse("spec.watchNamespaces", "would leave %s with no operator; add %s, or first create the installation that takes it over", o.Ref(), namespace)
 			}
 		case loosens && pod != nil && pod.RunAsNonRoot != nil && *pod.RunAsNonRoot:
-			c.problems.Add("spec.podSecurity", "would add a root container to the pods of %s, which could not start; first set that cluster's podSecurity to baseline", o.Ref())
+			r.Refuse("spec.podSecurity", "would add a root container to the pods of %s, which could not start; first set that cluster's podSecurity to baseline", o.Ref())
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/schema"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
@@ -29,55 +30,50 @@ const (
 	defaultRepository = "https://opensearch-project.github.io/opensearch-k8s-operator/"
 )
 
-// composer carries one call through the stages of Compose.
-type composer struct {
-	*compose.Request
-
+// wanted is the installation that an XR asks for.
+type wanted struct {
 	name, namespace string
 	// own is the spec as the XR has it, and spec has the defaults too.
 	own, spec v1alpha1.OperatorSpec
+	env       v1beta1.Environment
 	// running is nil until the operator has been handed to its installer.
 	running *settings
-
-	problems compose.Problems
-	findings compose.Findings
-	warnings []string
 }
 
 // Compose answers a call for an XOpenSearchOperator.
-func Compose(r *compose.Request) compose.Result {
-	c := &composer{Request: r, name: r.XR.Metadata.Name}
-	malformed := slices.Concat(r.Problems, schema.Operator.Decode("spec", r.Spec, &c.own))
+func Compose(look *compose.Request) compose.Result {
+	w, r := &wanted{name: look.XR.Metadata.Name, env: look.Input.Environment}, &compose.Report{}
+	malformed := slices.Concat(look.Problems, schema.Operator.Decode("spec", look.Spec, &w.own))
+	w.resolve(look)
+	w.validate(r)
+	w.guard(look, r)
 
-	c.resolve()
-	c.validate()
-	c.guard()
-
-	plan := compose.Plan{Report: compose.Report{Problems: malformed.Then(c.problems)}, Durable: []string{keyNamespace, keyRelease, keySubscription}, Pulse: keyRepository}
-	if c.usesOLM() {
-		plan.Pulse = keySubscription
+	plan := compose.Plan{Durable: []string{keyNamespace, keyRelease, keySubscription}, Pulse: keyRepository}
+	switch r.Problems = malformed.Then(r.Problems); {
+	case len(r.Problems) > 0:
+	case w.usesOLM():
+		plan.Items, plan.Pulse = append(w.namespaceItem(), w.olmItems(w.sharedGroup(look) == nil)...), keySubscription
+	default:
+		if w.needsCertManager() && (w.running == nil || !w.running.webhook) && !look.Serves(upstream.CertificateKind) {
+			r.Fail(v1alpha1.ReasonCRDMissing, "The CRD %s is not installed. Install cert-manager, or set spec.webhook to false.", upstream.CertificateKind.CRD)
+			r.Held = true
+		}
+		plan.Items = append(w.namespaceItem(), w.fluxItems(look.Observed, w.installsCRDs(look))...)
 	}
-	if len(plan.Problems) == 0 {
-		plan.Items = c.build()
-	}
-	version := c.assess()
-	plan.Findings, plan.Warnings, plan.Serving = c.findings, c.warnings, fmt.Sprintf("Version %s runs in namespace %s.", version, c.namespace)
+	version := w.assess(look, r)
+	plan.Report, plan.Serving = *r, fmt.Sprintf("Version %s runs in namespace %s.", version, w.namespace)
 
-	result := r.Conclude(plan)
+	result := look.Conclude(plan)
 	result.Status = v1alpha1.OperatorStatus{Summary: result.Summary, Version: version}
 	return result
 }
 
-func (c *composer) warn(format string, args ...any) {
-	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
-}
-
-func (c *composer) resolve() {
-	s := c.own
+func (w *wanted) resolve(look *compose.Request) {
+	s := w.own
 	s.Namespace = cmp.Or(s.Namespace, upstream.DefaultOperatorNamespace)
 	s.CreateNamespace = cmp.Or(s.CreateNamespace, new(true))
 	s.RepositoryURL = cmp.Or(s.RepositoryURL, defaultRepository)
-	s.RepositoryName = cmp.Or(s.RepositoryName, v1alpha1.DNSLabel(c.name))
+	s.RepositoryName = cmp.Or(s.RepositoryName, v1alpha1.DNSLabel(w.name))
 	s.RepositoryNamespace = cmp.Or(s.RepositoryNamespace, s.Namespace)
 	s.Webhook = cmp.Or(s.Webhook, new(false))
 	s.WatchNamespaces = slices.Compact(slices.Sorted(slices.Values(s.WatchNamespaces)))
@@ -88,37 +84,33 @@ func (c *composer) resolve() {
 	s.OLM.Package = cmp.Or(s.OLM.Package, chartName)
 	s.OLM.Channel = cmp.Or(s.OLM.Channel, "stable")
 	s.OLM.InstallPlanApproval = cmp.Or(s.OLM.InstallPlanApproval, "Automatic")
-	c.spec, c.namespace = s, string(s.Namespace)
-	if s.Version == "" && !c.usesOLM() {
-		c.spec.Version = cmp.Or(c.installedChart(), upstream.StableChart)
+	w.spec, w.namespace = s, string(s.Namespace)
+	if s.Version == "" && !w.usesOLM() {
+		w.spec.Version = cmp.Or(w.installedChart(look), upstream.StableChart)
 	}
 }
 
-func (c *composer) usesOLM() bool { return c.spec.Installer == v1alpha1.InstallerOLM }
+func (w *wanted) usesOLM() bool { return w.spec.Installer == v1alpha1.InstallerOLM }
 
-func (c *composer) restricted() bool { return c.spec.PodSecurity == v1alpha1.Restricted }
+func (w *wanted) restricted() bool { return w.spec.PodSecurity == v1alpha1.Restricted }
 
-func (c *composer) watched() []string { return compose.Strings(c.spec.WatchNamespaces) }
+func (w *wanted) watched() []string { return compose.Strings(w.spec.WatchNamespaces) }
 
-func (c *composer) build() []compose.Item {
-	var items []compose.Item
-	if *c.spec.CreateNamespace {
-		items = append(items, compose.Item{
-			Key: keyNamespace, Ref: compose.Namespace.Named("", c.namespace),
-			Labels: map[string]string{compose.EnforceLabel: string(c.spec.PodSecurity)},
-			Field:  "spec.createNamespace", Remedy: "set createNamespace to false to run in it without owning it, or choose another namespace",
-		})
+func (w *wanted) namespaceItem() []compose.Item {
+	if !*w.spec.CreateNamespace {
+		return nil
 	}
-	if c.usesOLM() {
-		return append(items, c.olmItems()...)
-	}
-	return append(items, c.fluxItems()...)
+	return []compose.Item{{
+		Key: keyNamespace, Ref: compose.Namespace.Named("", w.namespace),
+		Labels: map[string]string{compose.EnforceLabel: string(w.spec.PodSecurity)},
+		Field:  "spec.createNamespace", Remedy: "set createNamespace to false to run in it without owning it, or choose another namespace",
+	}}
 }
 
 // assess adds the installer's findings, and returns the deployed version.
-func (c *composer) assess() string {
-	if c.Observed[keySubscription] != nil || c.usesOLM() && c.Observed[keyRelease] == nil {
-		return c.assessSubscription()
+func (w *wanted) assess(look *compose.Request, r *compose.Report) string {
+	if look.Observed[keySubscription] != nil || w.usesOLM() && look.Observed[keyRelease] == nil {
+		return w.assessSubscription(look, r)
 	}
-	return c.assessRelease()
+	return w.assessRelease(look, r)
 }

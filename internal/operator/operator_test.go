@@ -143,7 +143,7 @@ func TestNothingIsTakenOver(t *testing.T) {
 func TestAMissingCRDIsNamed(t *testing.T) {
 	live(t).Delete("CustomResourceDefinition helmreleases.helm.toolkit.fluxcd.io").Create(xr("{}")).Settle().Expect(failed, v1alpha1.ReasonCRDMissing, "Flux 2.7")
 	live(t).Delete("CustomResourceDefinition certificates.cert-manager.io").Create(xr("{webhook: true}")).Settle().
-		Expect(failed, v1alpha1.ReasonCRDMissing, "cert-manager").ExpectKeys("helm-repository", "namespace")
+		Expect(failed, v1alpha1.ReasonCRDMissing, "cert-manager").ExpectKeys()
 }
 
 func TestOnlyANewInstallationGetsTheDefaultChart(t *testing.T) {

@@ -48,14 +48,14 @@ const noSuchChart = "invalid chart reference"
 
 // installedChart is what an installation keeps when its spec names no version.
 // A restored release has no history, and a deleted one leaves only our status.
-func (c *composer) installedChart() string {
-	o := c.Existing(keyRelease, c.releaseRef())
+func (w *wanted) installedChart(look *compose.Request) string {
+	o := look.Existing(keyRelease, w.releaseRef())
 	observed := compose.As[release](o)
 	asked := observed.Spec.Chart.Spec.Version
 	if strings.Contains(o.Condition(meta.ReadyCondition).Message, noSuchChart) {
 		asked = ""
 	}
-	chart := cmp.Or(observed.deployed(), upstream.ReadInstallation(c.XR).Status.Version, asked)
+	chart := cmp.Or(observed.deployed(), upstream.ReadInstallation(look.XR).Status.Version, asked)
 	withoutBuild, _, _ := strings.Cut(chart, "+")
 	return withoutBuild
 }
@@ -65,10 +65,10 @@ var failedReasons = []string{
 	helmv2.RollbackSucceededReason, helmv2.RollbackFailedReason, helmv2.UninstallSucceededReason, helmv2.UninstallFailedReason,
 }
 
-func (c *composer) assessRelease() string {
-	o := c.Observed[keyRelease]
+func (w *wanted) assessRelease(look *compose.Request, r *compose.Report) string {
+	o := look.Observed[keyRelease]
 	if o == nil {
-		c.findings.Wait(v1alpha1.ReasonInstalling, "%s is being created.", c.releaseRef())
+		r.Wait(v1alpha1.ReasonInstalling, "%s is being created.", w.releaseRef())
 		return ""
 	}
 	observed := compose.As[release](o)
@@ -77,45 +77,45 @@ func (c *composer) assessRelease() string {
 	withoutBuild, _, _ := strings.Cut(version, "+")
 	switch {
 	case o.Terminating():
-		c.findings.Wait(v1alpha1.ReasonTerminating, "%s is being deleted. If this lasts, check that helm-controller runs.", ref)
-	case ready.True() && withoutBuild == c.spec.Version:
+		r.Wait(v1alpha1.ReasonTerminating, "%s is being deleted. If this lasts, check that helm-controller runs.", ref)
+	case ready.True() && withoutBuild == w.spec.Version:
 		if observed.Spec.Suspend {
-			c.warn("%s is suspended, so edits wait. Resume it.", ref)
+			r.Warn("%s is suspended, so edits wait. Resume it.", ref)
 		}
 	case observed.Spec.Suspend:
-		c.findings.Fail(v1alpha1.ReasonReleaseSuspended, "%s is suspended. Run `flux -n %s resume helmrelease %s`.", ref, ref.Namespace, ref.Name)
+		r.Fail(v1alpha1.ReasonReleaseSuspended, "%s is suspended. Run `flux -n %s resume helmrelease %s`.", ref, ref.Namespace, ref.Name)
 	case stalled.True():
-		c.findings.Fail(v1alpha1.ReasonReleaseFailed, "Flux has given up on %s: %s. Correct the spec, and it tries again.", ref, compose.Quote(stalled.Message))
+		r.Fail(v1alpha1.ReasonReleaseFailed, "Flux has given up on %s: %s. Correct the spec, and it tries again.", ref, compose.Quote(stalled.Message))
 	case ready.Reason == "SourceNotReady" || ready.Reason == helmv2.ArtifactFailedReason:
-		c.assessChart(ref, ready)
+		w.assessChart(look, r, ref, ready)
 	case slices.Contains(failedReasons, ready.Reason):
-		c.releaseFailed(ref, ready)
+		w.releaseFailed(r, ref, ready)
 	// This outlasts each retry, so the phase does not flap.
 	case released.Status == "False":
-		c.releaseFailed(ref, released)
+		w.releaseFailed(r, ref, released)
 	case ready.True():
-		c.findings.Wait(v1alpha1.ReasonInstalling, "%s has yet to deploy chart %s.", ref, c.spec.Version)
+		r.Wait(v1alpha1.ReasonInstalling, "%s has yet to deploy chart %s.", ref, w.spec.Version)
 	default:
-		c.findings.Wait(v1alpha1.ReasonInstalling, "%s is on its way to chart %s: %s. If this lasts, check helm-controller and the pods in namespace %s.",
-			ref, c.spec.Version, compose.Quote(cmp.Or(ready.Message, "Flux has not seen it yet")), ref.Namespace)
+		r.Wait(v1alpha1.ReasonInstalling, "%s is on its way to chart %s: %s. If this lasts, check helm-controller and the pods in namespace %s.",
+			ref, w.spec.Version, compose.Quote(cmp.Or(ready.Message, "Flux has not seen it yet")), ref.Namespace)
 	}
 	return version
 }
 
-func (c *composer) releaseFailed(ref compose.Ref, cause compose.Condition) {
-	c.findings.Fail(v1alpha1.ReasonReleaseFailed, "%s failed: %s. Remove the cause, or check the pods in namespace %s; Flux retries, and uninstalls nothing.", ref, compose.Quote(cause.Message), ref.Namespace)
+func (w *wanted) releaseFailed(r *compose.Report, ref compose.Ref, cause compose.Condition) {
+	r.Fail(v1alpha1.ReasonReleaseFailed, "%s failed: %s. Remove the cause, or check the pods in namespace %s; Flux retries, and uninstalls nothing.", ref, compose.Quote(cause.Message), ref.Namespace)
 }
 
 // assessChart tells a chart that is on its way from one that will never come.
 // Flux reports both as SourceNotReady.
-func (c *composer) assessChart(ref compose.Ref, ready compose.Condition) {
-	repository := c.Observed[keyRepository]
+func (w *wanted) assessChart(look *compose.Request, r *compose.Report, ref compose.Ref, ready compose.Condition) {
+	repository := look.Observed[keyRepository]
 	switch fetched := repository.Condition(meta.ReadyCondition); {
 	case fetched.Status == "False" && fetched.Reason != meta.ProgressingReason:
-		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s cannot be read: %s. Check spec.repositoryURL, and that Flux can reach it.", repository.Ref(), compose.Quote(fetched.Message))
+		r.Fail(v1alpha1.ReasonChartUnavailable, "%s cannot be read: %s. Check spec.repositoryURL, and that Flux can reach it.", repository.Ref(), compose.Quote(fetched.Message))
 	case strings.Contains(ready.Message, noSuchChart) || strings.Contains(ready.Message, "chart pull error"):
-		c.findings.Fail(v1alpha1.ReasonChartUnavailable, "%s has no chart: %s. Check spec.version and spec.repositoryURL.", ref, compose.Quote(ready.Message))
+		r.Fail(v1alpha1.ReasonChartUnavailable, "%s has no chart: %s. Check spec.version and spec.repositoryURL.", ref, compose.Quote(ready.Message))
 	default:
-		c.findings.Wait(v1alpha1.ReasonWaitingForChart, "%s waits for its chart: %s. If this lasts, check source-controller.", ref, compose.Quote(ready.Message))
+		r.Wait(v1alpha1.ReasonWaitingForChart, "%s waits for its chart: %s. If this lasts, check source-controller.", ref, compose.Quote(ready.Message))
 	}
 }

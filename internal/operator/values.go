@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
 const (
@@ -44,9 +46,9 @@ func (v values) set(path string, value any) {
 	values(inner).set(rest, value)
 }
 
-func (c *composer) customValues() values {
+func (w *wanted) customValues() values {
 	custom := values{}
-	if raw := c.spec.CustomValues; raw != nil && json.Unmarshal(raw.Raw, &custom) != nil {
+	if raw := w.spec.CustomValues; raw != nil && json.Unmarshal(raw.Raw, &custom) != nil {
 		return values{}
 	}
 	return custom
@@ -60,18 +62,18 @@ type ownedValue struct {
 	why   string
 }
 
-func (c *composer) ownedValues() []ownedValue {
+func (w *wanted) ownedValues() []ownedValue {
 	var watched any
-	if len(c.watched()) > 0 {
-		watched = strings.Join(c.watched(), ",")
+	if len(w.watched()) > 0 {
+		watched = strings.Join(w.watched(), ",")
 	}
 	owned := []ownedValue{
-		{"fullnameOverride", c.name, "is this resource's name"},
+		{"fullnameOverride", w.name, "is this resource's name"},
 		{"nameOverride", nil, "would hide the operator from other installations"},
-		{"webhook.enabled", *c.spec.Webhook, "is set by spec.webhook"},
+		{"webhook.enabled", *w.spec.Webhook, "is set by spec.webhook"},
 		{watchPath, watched, "is set by spec.watchNamespaces"},
 	}
-	if c.restricted() {
+	if w.restricted() {
 		const why = "is set by spec.podSecurity"
 		owned = append(owned,
 			ownedValue{"securityContext.runAsNonRoot", true, why},
@@ -83,33 +85,33 @@ func (c *composer) ownedValues() []ownedValue {
 	return owned
 }
 
-func (c *composer) validateCustomValues() {
+func (w *wanted) validateCustomValues(r *compose.Report) {
 	const path = "spec.customValues"
-	if raw := c.spec.CustomValues; raw != nil && len(raw.Raw) > maxValuesBytes {
-		c.problems.Add(path, "takes %d KiB; the limit is %d KiB", len(raw.Raw)>>10, maxValuesBytes>>10)
+	if raw := w.spec.CustomValues; raw != nil && len(raw.Raw) > maxValuesBytes {
+		r.Refuse(path, "takes %d KiB; the limit is %d KiB", len(raw.Raw)>>10, maxValuesBytes>>10)
 		return
 	}
-	custom := c.customValues()
-	for _, owned := range c.ownedValues() {
+	custom := w.customValues()
+	for _, owned := range w.ownedValues() {
 		if value, found := custom.get(owned.path); found && !reflect.DeepEqual(value, owned.value) {
-			c.problems.Add(path+"."+owned.path, "%s; remove it here", owned.why)
+			r.Refuse(path+"."+owned.path, "%s; remove it here", owned.why)
 		}
 	}
 	if value, found := custom.get("installCRDs"); found && value != true {
-		c.problems.Add(path+".installCRDs", "is decided by the function, because every cluster depends on the CRDs; remove it")
+		r.Refuse(path+".installCRDs", "is decided by the function, because every cluster depends on the CRDs; remove it")
 	}
-	if value, _ := custom.get("useRoleBindings"); value == true && !slices.Equal(c.watched(), []string{c.namespace}) {
-		c.problems.Add(path+".useRoleBindings", "grants rights in the operator's own namespace alone; set watchNamespaces to [%s], or remove it", c.namespace)
+	if value, _ := custom.get("useRoleBindings"); value == true && !slices.Equal(w.watched(), []string{w.namespace}) {
+		r.Refuse(path+".useRoleBindings", "grants rights in the operator's own namespace alone; set watchNamespaces to [%s], or remove it", w.namespace)
 	}
 	secret, _ := custom.get("webhook.secretName")
-	if name, _ := secret.(string); *c.spec.Webhook && !c.needsCertManager() && name == "" {
-		c.problems.Add(path+".webhook.certManager.enabled", "leaves the webhook with no certificate; set webhook.secretName too, or remove it")
+	if name, _ := secret.(string); *w.spec.Webhook && !w.needsCertManager() && name == "" {
+		r.Refuse(path+".webhook.certManager.enabled", "leaves the webhook with no certificate; set webhook.secretName too, or remove it")
 	}
 	env, _ := custom.get(envPath)
 	if list, isList := env.([]any); env != nil && !isList {
-		c.problems.Add(path+"."+envPath, "must be a list of name and value pairs")
+		r.Refuse(path+"."+envPath, "must be a list of name and value pairs")
 	} else if slices.ContainsFunc(list, namesSkipInit) {
-		c.problems.Add(path+"."+envPath, "sets %s, which spec.podSecurity restricted does; use that", skipInitContainer)
+		r.Refuse(path+"."+envPath, "sets %s, which spec.podSecurity restricted does; use that", skipInitContainer)
 	}
 }
 
@@ -118,34 +120,34 @@ func namesSkipInit(entry any) bool {
 	return variable["name"] == skipInitContainer
 }
 
-func (c *composer) needsCertManager() bool {
-	enabled, _ := c.customValues().get("webhook.certManager.enabled")
-	return *c.spec.Webhook && enabled != false
+func (w *wanted) needsCertManager() bool {
+	enabled, _ := w.customValues().get("webhook.certManager.enabled")
+	return *w.spec.Webhook && enabled != false
 }
 
-func (c *composer) chartValues() values {
-	v := c.customValues()
+func (w *wanted) chartValues(installCRDs bool) values {
+	v := w.customValues()
 	setDefault := func(path, value string) {
 		if _, found := v.get(path); !found {
 			v.set(path, value)
 		}
 	}
-	if registry := c.Input.Environment.ImageRegistry; registry != "" {
+	if registry := w.env.ImageRegistry; registry != "" {
 		setDefault("manager.image.repository", string(registry)+"/opensearchproject/opensearch-operator")
 	}
-	if domain := c.Input.Environment.ClusterDomain; domain != "" {
+	if domain := w.env.ClusterDomain; domain != "" {
 		setDefault("manager.dnsBase", string(domain))
 	}
-	for _, owned := range c.ownedValues() {
+	for _, owned := range w.ownedValues() {
 		if owned.value != nil {
 			v.set(owned.path, owned.value)
 		}
 	}
-	if c.restricted() {
+	if w.restricted() {
 		env, _ := v.get(envPath)
 		list, _ := env.([]any)
 		v.set(envPath, append(list, corev1.EnvVar{Name: skipInitContainer, Value: "true"}))
 	}
-	v.set("installCRDs", c.installsCRDs())
+	v.set("installCRDs", installCRDs)
 	return v
 }
