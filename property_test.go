@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/base64"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,16 +19,6 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
-
-// check is seeded, unless -rapid.seed says otherwise.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		object.Check(flag.Set("rapid.seed", "1"))
-	}
-	object.Check(flag.Set("rapid.nofailfile", "true"))
-	rapid.Check(t, property)
-}
 
 var (
 	edits = []string{
@@ -145,7 +134,7 @@ func reconcileAndCheck(t *rapid.T, p *sim.Plane) {
 }
 
 func TestNoHistoryLosesDataOrLeaks(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	object.Property(t, func(t *rapid.T) {
 		p := anyCluster(t)
 		for range rapid.IntRange(1, 6).Draw(t, "steps") {
 			p.Edit(rapid.SampledFrom(edits).Draw(t, "edit")).WithInput(rapid.SampledFrom(inputs).Draw(t, "input"))
@@ -161,7 +150,7 @@ func TestNoHistoryLosesDataOrLeaks(t *testing.T) {
 }
 
 func TestUndoingARefusedEditAlwaysWorks(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	object.Property(t, func(t *rapid.T) {
 		p := anyCluster(t)
 		xr, before := p.XR.DeepCopy(), p.Status()
 		if p.Edit(rapid.SampledFrom(edits).Draw(t, "edit")).Call().Problems() == nil {
@@ -175,7 +164,7 @@ func TestUndoingARefusedEditAlwaysWorks(t *testing.T) {
 }
 
 func TestAMangledObservationDropsNothing(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	object.Property(t, func(t *rapid.T) {
 		p := sim.Live(t, seeded()).Add(object.Secret("shop/s3-keys", "accessKey", "a", "secretKey", "b"))
 		p.Example(rapid.SampledFrom([]string{"application", "backup", "restore", "dashboards", "operator", "olm", "bootstrap"}).Draw(t, "example")).Run()
 		for range 5 {
@@ -190,7 +179,7 @@ func TestAMangledObservationDropsNothing(t *testing.T) {
 }
 
 func TestTheXRDRefusesNothingThatTheFunctionAccepts(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	object.Property(t, func(t *rapid.T) {
 		example := rapid.SampledFrom(sim.Examples()).Draw(t, "example")
 		applied := object.Read("example", example, "xr.yaml")[0]
 		for range 12 {

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster"
@@ -29,4 +31,17 @@ func FuzzCodec(f *testing.F) {
 			t.Errorf("got %v and %v, want %v", err, got, want)
 		}
 	})
+}
+
+// BenchmarkDecode is why the codec exists.
+func BenchmarkDecode(b *testing.B) {
+	wire := mem.BufferSlice{mem.SliceBuffer(object.Must(proto.Marshal(sim.Production(b, sim.Of(cluster.Compose)).Request)))}
+	standard := encoding.GetCodecV2("proto")
+	for name, c := range map[string]encoding.CodecV2{"standard": standard, "ours": codec{standard}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				object.Check(c.Unmarshal(wire, &fnv1.RunFunctionRequest{}))
+			}
+		})
+	}
 }

@@ -26,7 +26,7 @@ func decodeStruct(from *structpb.Struct, into reflect.Value) {
 
 // decode leaves its target zero when the value has another type.
 func decode(from *structpb.Value, into reflect.Value) {
-	if _, null := from.GetKind().(*structpb.Value_NullValue); null {
+	if isNull(from) {
 		return
 	}
 	switch into.Kind() {
@@ -49,14 +49,12 @@ func decode(from *structpb.Value, into reflect.Value) {
 		decodeSlice(from, into)
 	case reflect.Map:
 		decodeMap(from.GetStructValue(), into)
-	case reflect.Struct:
-		if !infoOf(into.Type()).unmarshals {
+	default:
+		if into.Kind() == reflect.Struct && !infoOf(into.Type()).unmarshals {
 			decodeStruct(from.GetStructValue(), into)
 		} else if text, err := json.Marshal(from.AsInterface()); err != nil || json.Unmarshal(text, into.Addr().Interface()) != nil {
 			into.SetZero()
 		}
-	default:
-		panic("cannot decode into " + into.Type().String())
 	}
 }
 

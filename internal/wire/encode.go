@@ -3,98 +3,85 @@ package wire
 import (
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"reflect"
 
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// toStruct encodes one of our own structs. Unlike encoding/json it leaves out
-// nulls, and omitempty also covers structs: an empty field in an apply would
-// claim a field that another controller fills.
-func toStruct(value any) *structpb.Struct {
-	return encode(reflect.ValueOf(value)).GetStructValue()
+// encoder writes Go values as encoding/json does, but leaves out null fields, and
+// its omitempty also covers structs: an empty field in an apply would claim a field
+// that another controller fills.
+type encoder struct{ err error }
+
+func (e *encoder) object(value any) *structpb.Struct {
+	return e.encode(reflect.ValueOf(value)).GetStructValue()
 }
 
-// encode returns nil for null.
-func encode(v reflect.Value) *structpb.Value {
-	switch v.Kind() {
-	case reflect.String:
+func (e *encoder) encode(v reflect.Value) *structpb.Value {
+	kind := v.Kind()
+	switch {
+	case kind == reflect.Invalid, (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil():
+		return structpb.NewNullValue()
+	case kind == reflect.Pointer, kind == reflect.Interface:
+		return e.encode(v.Elem())
+	case v.Type().PkgPath() != "" && infoOf(v.Type()).unusual:
+	case kind == reflect.String:
 		return structpb.NewStringValue(v.String())
-	case reflect.Bool:
+	case kind == reflect.Bool:
 		return structpb.NewBoolValue(v.Bool())
-	case reflect.Int, reflect.Int32, reflect.Int64:
+	case v.CanInt():
 		return structpb.NewNumberValue(float64(v.Int()))
-	case reflect.Pointer, reflect.Interface:
-		if v.IsNil() {
-			return nil
+	case v.Type() == reflect.TypeFor[[]byte]() && !v.IsNil():
+		return structpb.NewStringValue(base64.StdEncoding.EncodeToString(v.Bytes()))
+	case kind == reflect.Slice && !v.IsNil() && v.Type().Elem().Kind() != reflect.Uint8:
+		values := make([]*structpb.Value, v.Len())
+		for i := range values {
+			values[i] = e.encode(v.Index(i))
 		}
-		return encode(v.Elem())
-	case reflect.Slice:
-		return encodeSlice(v)
-	case reflect.Map:
-		fields := make(map[string]*structpb.Value, v.Len())
+		return structpb.NewListValue(&structpb.ListValue{Values: values})
+	case kind == reflect.Map && !v.IsNil() && v.Type().Key().Kind() == reflect.String:
+		fields := make(fieldMap, v.Len())
 		for entry := v.MapRange(); entry.Next(); {
-			fields[entry.Key().String()] = encode(entry.Value())
+			fields[entry.Key().String()] = e.encode(entry.Value())
 		}
 		return structpb.NewStructValue(&structpb.Struct{Fields: fields})
-	case reflect.Struct:
-		return encodeStruct(v)
-	default:
-		panic("cannot encode " + v.Type().String())
+	case kind == reflect.Struct && !infoOf(v.Type()).unusual:
+		return e.encodeStruct(v)
 	}
+	return e.throughJSON(v)
 }
 
-func encodeSlice(v reflect.Value) *structpb.Value {
-	if v.Type().Elem().Kind() == reflect.Uint8 {
-		return structpb.NewStringValue(base64.StdEncoding.EncodeToString(v.Bytes()))
-	}
-	if v.IsNil() {
-		return nil
-	}
-	values := make([]*structpb.Value, v.Len())
-	for i := range values {
-		values[i] = encode(v.Index(i))
-	}
-	return structpb.NewListValue(&structpb.ListValue{Values: values})
-}
-
-func encodeStruct(v reflect.Value) *structpb.Value {
-	info := infoOf(v.Type())
-	if info.marshals {
-		return encodeMarshaler(v.Interface())
-	}
-	fields := map[string]*structpb.Value{}
-	for _, f := range info.fields {
+func (e *encoder) encodeStruct(v reflect.Value) *structpb.Value {
+	fields := fieldMap{}
+	for _, f := range infoOf(v.Type()).fields {
 		member := v.FieldByIndex(f.index)
-		if (f.omitEmpty || f.omitZero) && member.IsZero() || f.omitEmpty && isEmptyCollection(member) {
+		sized := member.Kind() == reflect.Map || member.Kind() == reflect.Slice
+		if (f.omitEmpty || f.omitZero) && member.IsZero() || f.omitEmpty && sized && member.Len() == 0 {
 			continue
 		}
-		if value := encode(member); value != nil {
+		if value := e.encode(member); !isNull(value) {
 			fields[f.name] = value
 		}
 	}
 	return structpb.NewStructValue(&structpb.Struct{Fields: fields})
 }
 
-func isEmptyCollection(v reflect.Value) bool {
-	return (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0
+// throughJSON is slow, and right for every type.
+func (e *encoder) throughJSON(v reflect.Value) *structpb.Value {
+	if v.CanAddr() {
+		v = v.Addr()
+	}
+	value := structpb.NewNullValue()
+	text, err := json.Marshal(v.Interface())
+	if err == nil {
+		err = value.UnmarshalJSON(text)
+	}
+	e.err = errors.Join(e.err, err)
+	return value
 }
 
-// encodeMarshaler handles quantities, durations and raw JSON, which have been
-// validated and so cannot fail.
-func encodeMarshaler(marshaler any) *structpb.Value {
-	var plain any
-	var value *structpb.Value
-	text, err := json.Marshal(marshaler)
-	if err == nil {
-		err = json.Unmarshal(text, &plain)
-	}
-	if err == nil && plain != nil {
-		value, err = structpb.NewValue(plain)
-	}
-	if err != nil {
-		panic(fmt.Errorf("cannot encode %T: %w", marshaler, err))
-	}
-	return value
+func isNull(value *structpb.Value) bool {
+	_, null := value.GetKind().(*structpb.Value_NullValue)
+	return null
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -19,8 +20,9 @@ type field struct {
 }
 
 type typeInfo struct {
-	fields               []field
-	marshals, unmarshals bool
+	fields []field
+	// unusual marks a type that only encoding/json knows how to write.
+	unusual, unmarshals bool
 }
 
 var typeInfos sync.Map
@@ -30,27 +32,31 @@ func infoOf(t reflect.Type) *typeInfo {
 	if info, ok := cached.(*typeInfo); ok {
 		return info
 	}
+	has := reflect.PointerTo(t).Implements
 	info := &typeInfo{
-		fields:     fieldsOf(t, nil),
-		marshals:   t.Implements(reflect.TypeFor[json.Marshaler]()),
-		unmarshals: reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()),
+		unusual:    has(reflect.TypeFor[json.Marshaler]()) || has(reflect.TypeFor[encoding.TextMarshaler]()) || t == reflect.TypeFor[json.Number](),
+		unmarshals: has(reflect.TypeFor[json.Unmarshaler]()),
+	}
+	if t.Kind() == reflect.Struct {
+		info.addFields(t, nil)
 	}
 	typeInfos.Store(t, info)
 	return info
 }
 
-func fieldsOf(t reflect.Type, parent []int) []field {
-	var fields []field
+func (info *typeInfo) addFields(t reflect.Type, parent []int) {
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag := strings.Split(f.Tag.Get("json"), ",")
 		index := append(slices.Clone(parent), i)
 		switch {
 		case f.Anonymous && tag[0] == "" && f.Type.Kind() == reflect.Struct:
-			fields = append(fields, fieldsOf(f.Type, index)...)
-		case f.IsExported() && tag[0] != "" && tag[0] != "-":
-			fields = append(fields, field{tag[0], index, slices.Contains(tag[1:], "omitempty"), slices.Contains(tag[1:], "omitzero")})
+			info.addFields(f.Type, index)
+		case !f.IsExported() && !f.Anonymous, f.Tag.Get("json") == "-":
+		case tag[0] == "", !f.IsExported(), slices.Contains(tag[1:], "string"), slices.ContainsFunc(info.fields, func(other field) bool { return other.name == tag[0] }):
+			info.unusual = true
+		default:
+			info.fields = append(info.fields, field{tag[0], index, slices.Contains(tag[1:], "omitempty"), slices.Contains(tag[1:], "omitzero")})
 		}
 	}
-	return fields
 }

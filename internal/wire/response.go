@@ -22,6 +22,7 @@ func Response(req *fnv1.RunFunctionRequest, result compose.Result) *fnv1.RunFunc
 		return rsp
 	}
 
+	var e encoder
 	resources := make(map[string]*fnv1.Resource, len(result.Resources))
 	maps.Copy(resources, req.GetDesired().GetResources())
 	for key, resource := range result.Resources {
@@ -29,11 +30,14 @@ func Response(req *fnv1.RunFunctionRequest, result compose.Result) *fnv1.RunFunc
 		if resource.Kept != nil {
 			desired.Resource = kept(resource.Kept)
 		} else {
-			desired.Resource = toStruct(resource.Manifest)
+			desired.Resource = e.object(resource.Manifest)
 		}
 		resources[key] = desired
 	}
-	rsp.Desired = &fnv1.State{Composite: composite(req.GetDesired().GetComposite(), result), Resources: resources}
+	rsp.Desired = &fnv1.State{Composite: composite(req.GetDesired().GetComposite(), e.object(result.Status), result), Resources: resources}
+	if e.err != nil {
+		return Fatal(req, "The function hit a bug, and has changed nothing. It cannot encode its answer: "+compose.Quote(e.err.Error())+".")
+	}
 	return rsp
 }
 
@@ -59,11 +63,11 @@ func fatal(message string) []*fnv1.Result {
 	return []*fnv1.Result{{Severity: fnv1.Severity_SEVERITY_FATAL, Message: message, Target: fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()}}
 }
 
-func composite(earlier *fnv1.Resource, result compose.Result) *fnv1.Resource {
+func composite(earlier *fnv1.Resource, ours *structpb.Struct, result compose.Result) *fnv1.Resource {
 	fields, status := fieldMap{}, fieldMap{}
 	maps.Copy(fields, earlier.GetResource().GetFields())
 	maps.Copy(status, fields["status"].GetStructValue().GetFields())
-	maps.Copy(status, toStruct(result.Status).GetFields())
+	maps.Copy(status, ours.GetFields())
 	fields["status"] = structpb.NewStructValue(&structpb.Struct{Fields: status})
 
 	details := map[string][]byte{}
