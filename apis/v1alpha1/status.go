@@ -39,6 +39,21 @@ type OperatorStatus struct {
 
 	// The version of the chart or bundle that is really deployed.
 	Version string `json:"version"`
+	// What the installer was last told, which a refused edit does not change.
+	// Clusters follow this, and not the spec.
+	Running *OperatorScope `json:"running,omitempty"`
+}
+
+// OperatorScope is what clusters depend on of an installation.
+type OperatorScope struct {
+	// Namespace that the operator runs in.
+	Namespace string `json:"namespace"`
+	// What installed it.
+	Installer Installer `json:"installer"`
+	// restricted if it adds no root container to pods, and else baseline.
+	PodSecurity PodSecurity `json:"podSecurity"`
+	// Namespaces whose clusters it manages. With none, it manages all.
+	WatchNamespaces []string `json:"watchNamespaces,omitempty"`
 }
 
 // ClusterStatus is the state of a cluster.

@@ -46,7 +46,7 @@ func Bootstrap(r *compose.Request) compose.Result {
 		plan.Findings.Wait(status.Reason, "%s", status.Message)
 	}
 	result := r.Conclude(plan)
-	result.Status = v1alpha1.OperatorStatus{Summary: result.Summary, Version: status.Version}
+	result.Status = v1alpha1.OperatorStatus{Summary: result.Summary, Version: status.Version, Running: status.Running}
 	return result
 }
 

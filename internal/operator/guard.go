@@ -12,21 +12,31 @@ import (
 
 // settings are what the installer was last told.
 type settings struct {
-	watched                   []string
-	restricted, webhook, crds bool
+	v1alpha1.OperatorScope
+
+	webhook, crds bool
+}
+
+// runsOnOLM goes by what exists, since a refused spec may name the other installer.
+func (w *wanted) runsOnOLM(composed compose.Composed) bool {
+	return composed[keySubscription] != nil || w.usesOLM() && composed[keyRelease] == nil
 }
 
 func (w *wanted) readRunning(look *compose.Request) *settings {
-	if w.usesOLM() {
+	scope := func(o *compose.Object, installer v1alpha1.Installer, watched []string, restricted bool) v1alpha1.OperatorScope {
+		level := map[bool]v1alpha1.PodSecurity{true: v1alpha1.Restricted, false: v1alpha1.Baseline}[restricted]
+		return v1alpha1.OperatorScope{Namespace: o.Metadata.Namespace, Installer: installer, WatchNamespaces: watched, PodSecurity: level}
+	}
+	if w.runsOnOLM(look.Observed) {
 		o := look.Existing(keySubscription, w.subscriptionRef())
 		if o == nil {
 			return nil
 		}
-		running := &settings{watched: w.watched(), restricted: slices.Contains(compose.As[subscription](o).Spec.Config.Env, upstream.Named{Name: skipInitContainer})}
-		if group := look.Observed[keyOperatorGroup]; group != nil {
-			running.watched = targetsOf(group)
+		watched := w.watched()
+		if group := cmp.Or(look.Observed[keyOperatorGroup], foreignGroup(look, o.Metadata.Namespace)); group != nil {
+			watched = targetsOf(group)
 		}
-		return running
+		return &settings{OperatorScope: scope(o, v1alpha1.InstallerOLM, watched, slices.Contains(compose.As[subscription](o).Spec.Config.Env, upstream.Named{Name: skipInitContainer}))}
 	}
 	o := look.Existing(keyRelease, w.releaseRef())
 	if o == nil {
@@ -38,7 +48,7 @@ func (w *wanted) readRunning(look *compose.Request) *settings {
 	env, _ := v.get(envPath)
 	variables, _ := env.([]any)
 	webhook, _ := v.get("webhook.enabled")
-	return &settings{watched: splitNamespaces(joined), restricted: slices.ContainsFunc(variables, namesSkipInit), webhook: webhook == true, crds: v["installCRDs"] != false}
+	return &settings{scope(o, v1alpha1.InstallerFlux, splitNamespaces(joined), slices.ContainsFunc(variables, namesSkipInit)), webhook == true, v["installCRDs"] != false}
 }
 
 func splitNamespaces(joined string) []string {
@@ -52,7 +62,7 @@ func (w *wanted) guard(look *compose.Request, r *compose.Report) {
 	if w.usesOLM() {
 		w.guardSharedGroup(look, r)
 	}
-	if w.running == nil || !slices.Equal(w.running.watched, w.watched()) {
+	if w.running == nil || !slices.Equal(w.running.WatchNamespaces, w.watched()) {
 		w.guardOverlap(look, r)
 		w.guardForeignOperators(look, r)
 	}
@@ -92,8 +102,8 @@ func (w *wanted) guardFixedFields(look *compose.Request, r *compose.Report) {
 }
 
 func (w *wanted) guardClusters(look *compose.Request, r *compose.Report) {
-	narrows := len(w.watched()) > 0 && !slices.Equal(w.running.watched, w.watched())
-	loosens := w.running.restricted && !w.restricted()
+	narrows := len(w.watched()) > 0 && !slices.Equal(w.running.WatchNamespaces, w.watched())
+	loosens := w.running.PodSecurity == v1alpha1.Restricted && !w.restricted()
 	if !narrows && !loosens || !look.Serves(upstream.ClusterKind) {
 		return
 	}
@@ -101,7 +111,7 @@ func (w *wanted) guardClusters(look *compose.Request, r *compose.Report) {
 		namespace := o.Metadata.Namespace
 		pod := compose.As[upstream.Cluster](o).Spec.General.PodSecurityContext
 		switch {
-		case !upstream.Watches(w.running.watched, namespace):
+		case !upstream.Watches(w.running.WatchNamespaces, namespace):
 		case !upstream.Watches(w.watched(), namespace):
 			if !slices.ContainsFunc(w.others(look), func(i *upstream.Installation) bool { return upstream.Watches(i.Spec.WatchNamespaces, namespace) }) {
 				r.Refuse("spec.watchNamespaces", "would leave %s with no operator; add %s, or first create the installation that takes it over", o.Ref(), namespace)

@@ -79,10 +79,17 @@ func (w *wanted) olmItems(ownGroup bool) []compose.Item {
 // sharedGroup is an OperatorGroup that the namespace already has. OLM fails
 // every operator in a namespace with two.
 func (w *wanted) sharedGroup(look *compose.Request) *compose.Object {
-	if *w.spec.CreateNamespace || look.Observed[keyOperatorGroup] != nil || !look.Serves(upstream.OperatorGroupKind) {
+	if *w.spec.CreateNamespace {
 		return nil
 	}
-	for _, group := range look.List(upstream.OperatorGroupKind.Matching(w.namespace, nil)) {
+	return foreignGroup(look, w.namespace)
+}
+
+func foreignGroup(look *compose.Request, namespace string) *compose.Object {
+	if look.Observed[keyOperatorGroup] != nil || !look.Serves(upstream.OperatorGroupKind) {
+		return nil
+	}
+	for _, group := range look.List(upstream.OperatorGroupKind.Matching(namespace, nil)) {
 		if !look.Owns(group) {
 			return group
 		}

@@ -64,7 +64,11 @@ func Compose(look *compose.Request) compose.Result {
 	plan.Report, plan.Serving = *r, fmt.Sprintf("Version %s runs in namespace %s.", version, w.namespace)
 
 	result := look.Conclude(plan)
-	result.Status = v1alpha1.OperatorStatus{Summary: result.Summary, Version: version}
+	status := v1alpha1.OperatorStatus{Summary: result.Summary, Version: version, Running: upstream.ReadInstallation(look.XR).Status.Running}
+	if w.running != nil {
+		status.Running = &w.running.OperatorScope
+	}
+	result.Status = status
 	return result
 }
 
@@ -109,7 +113,7 @@ func (w *wanted) namespaceItem() []compose.Item {
 
 // assess adds the installer's findings, and returns the deployed version.
 func (w *wanted) assess(look *compose.Request, r *compose.Report) string {
-	if look.Observed[keySubscription] != nil || w.usesOLM() && look.Observed[keyRelease] == nil {
+	if w.runsOnOLM(look.Observed) {
 		return w.assessSubscription(look, r)
 	}
 	return w.assessRelease(look, r)

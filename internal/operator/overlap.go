@@ -33,7 +33,8 @@ func (w *wanted) rivals(look *compose.Request) []*upstream.Installation {
 
 func (w *wanted) guardOverlap(look *compose.Request, r *compose.Report) {
 	for _, rival := range w.rivals(look) {
-		if overlap(w.watched(), rival.Spec.WatchNamespaces) {
+		// A rival's edit that is not refused is about to run.
+		if overlap(w.watched(), rival.Runs.WatchNamespaces) || rival.Status.Reason != v1alpha1.ReasonSpecRefused && overlap(w.watched(), rival.Spec.WatchNamespaces) {
 			r.Refuse("spec.watchNamespaces", "%s already watches some of these namespaces, and two operators would fight; delete this one, or give each its own list", rival.Ref())
 		}
 	}
@@ -81,7 +82,7 @@ func (w *wanted) guardForeignOperators(look *compose.Request, r *compose.Report)
 		release, namespace := o.Metadata.Labels["helm.toolkit.fluxcd.io/name"], o.Metadata.Namespace
 		ours := namespace == w.namespace && (release == w.name || w.running != nil && w.usesOLM())
 		known := slices.ContainsFunc(w.others(look), func(i *upstream.Installation) bool {
-			return namespace == i.Spec.Namespace && (release == i.Metadata.Name || i.Spec.Installer == v1alpha1.InstallerOLM)
+			return namespace == i.Runs.Namespace && (release == i.Metadata.Name || i.Runs.Installer == v1alpha1.InstallerOLM)
 		})
 		sameName := namespace == w.namespace && o.Metadata.Name == w.name
 		if !ours && !known && (sameName || overlap(w.watched(), compose.As[deployment](o).watched())) {

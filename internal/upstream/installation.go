@@ -30,21 +30,18 @@ func IsAlphaChart(chart string) bool {
 type Installation struct {
 	*compose.Object `json:"-"`
 
-	Spec struct {
-		Namespace       string               `json:"namespace"`
-		WatchNamespaces []string             `json:"watchNamespaces"`
-		PodSecurity     v1alpha1.PodSecurity `json:"podSecurity"`
-		Installer       v1alpha1.Installer   `json:"installer"`
-	} `json:"spec"`
+	Spec   v1alpha1.OperatorScope  `json:"spec"`
 	Status v1alpha1.OperatorStatus `json:"status"`
+	// Runs is the spec only until something has been installed.
+	Runs v1alpha1.OperatorScope `json:"-"`
 }
 
 // ReadInstallation decodes an XOpenSearchOperator.
 func ReadInstallation(o *compose.Object) *Installation {
-	installation := compose.As[Installation](o)
-	installation.Object = o
-	installation.Spec.Namespace = cmp.Or(installation.Spec.Namespace, DefaultOperatorNamespace)
-	return &installation
+	i := compose.As[Installation](o)
+	i.Spec.Namespace = cmp.Or(i.Spec.Namespace, DefaultOperatorNamespace)
+	i.Object, i.Runs = o, *cmp.Or(i.Status.Running, &i.Spec)
+	return &i
 }
 
 // Installations lists every installation, the one with the best right first:
@@ -80,12 +77,12 @@ func (i *Installation) Deployed() bool { return i.Status.Version != "" || i.Stat
 // Alpha reports whether the operator is known to be an alpha release. OLM's
 // versions are not those of the chart.
 func (i *Installation) Alpha() bool {
-	return i != nil && i.Spec.Installer != v1alpha1.InstallerOLM && IsAlphaChart(i.Status.Version)
+	return i != nil && i.Runs.Installer != v1alpha1.InstallerOLM && IsAlphaChart(i.Status.Version)
 }
 
 // Restricted reports whether the operator is known to add no root container.
 func (i *Installation) Restricted() bool {
-	return i != nil && i.Spec.PodSecurity == v1alpha1.Restricted
+	return i != nil && i.Runs.PodSecurity == v1alpha1.Restricted
 }
 
 // Watches reports whether a list of watched namespaces covers one. An empty

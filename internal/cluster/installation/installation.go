@@ -18,10 +18,9 @@ func Find(look *compose.Request, want *model.Cluster, base *model.Baseline) *ups
 		return nil
 	}
 	all := upstream.Installations(look)
-	i := slices.IndexFunc(all, func(i *upstream.Installation) bool { return upstream.Watches(i.Spec.WatchNamespaces, want.Namespace) })
+	i := slices.IndexFunc(all, func(i *upstream.Installation) bool { return upstream.Watches(i.Runs.WatchNamespaces, want.Namespace) })
 	if i < 0 {
-		// An installation refuses an edit that would abandon a cluster, so the
-		// one in use still watches it.
+		// While a namespace moves to another installation, the one in use stays.
 		used := base.Composed[keyOperatorUsage].Used()
 		i = slices.IndexFunc(all, func(i *upstream.Installation) bool { return i.Metadata.Name == used })
 	}

@@ -111,7 +111,7 @@ func operatorNamespaces(want *model.Cluster, base *model.Baseline) []string {
 		names = append(names, string(name))
 	}
 	if base.Installation != nil {
-		names = append(names, base.Installation.Spec.Namespace)
+		names = append(names, base.Installation.Runs.Namespace)
 	}
 	if len(names) == 0 {
 		names = append(names, upstream.DefaultOperatorNamespace)

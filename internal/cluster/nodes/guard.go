@@ -61,7 +61,7 @@ func guardSize(want *model.Cluster, base *model.Baseline, r *compose.Report) {
 
 func guardUpgradeWithin2(base *model.Baseline, r *compose.Report) {
 	switch {
-	case base.Installation == nil || !base.Installation.Deployed() || base.Installation.Spec.Installer == v1alpha1.InstallerOLM:
+	case base.Installation == nil || !base.Installation.Deployed() || base.Installation.Runs.Installer == v1alpha1.InstallerOLM:
 		r.Warn("Operator 3.0.0-alpha never finishes an upgrade to a 2.x version. Check that yours is newer.")
 	case base.Installation.Alpha():
 		r.Refuse("spec.version", "operator chart %s never finishes an upgrade to a 2.x version; go to 3.x, or first raise the version of %s", base.Installation.Status.Version, base.Installation.Ref())
