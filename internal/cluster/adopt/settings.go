@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -41,7 +42,10 @@ func Compare(base *model.Baseline, wanted upstream.ClusterSpec) (r compose.Repor
 	ours := keyedLeaves(model.Plain(wanted))
 	for _, path := range slices.Sorted(maps.Keys(existing)) {
 		value := existing[path]
-		unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path)
+		unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path) || strings.HasSuffix(path, "].operator") && value == `"Equal"`
+		if _, setting, isSetting := strings.Cut(path, "].additionalConfig."); isSetting {
+			ours[path] = cmp.Or(ours[path], ours["spec.general.additionalConfig."+setting])
+		}
 		unused := strings.HasPrefix(path, "spec.dashboards.") && !base.Running.Spec.Dashboards.Enable && !strings.Contains(path, "opensearchCredentialsSecret")
 		if unset || unused || filledIn[path] == value || guarded.MatchString(path) || bookkeeping.MatchString(path) || model.SameLeaf(path, value, ours[path]) {
 			continue

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,7 +32,7 @@ func (c *Cluster) Mirrored(name, release string) string {
 // PullSecrets serve every pod.
 func (c *Cluster) PullSecrets() []upstream.Named {
 	var secrets []upstream.Named
-	for _, name := range c.Spec.Image.PullSecrets {
+	for _, name := range Unordered(c.Spec.Image.PullSecrets) {
 		secrets = append(secrets, upstream.Named{Name: string(name)})
 	}
 	return secrets
@@ -74,7 +75,11 @@ func RestrictedContainer() *corev1.SecurityContext {
 
 // Scheduling spells a placement for the operator.
 func Scheduling(p v1alpha1.Placement) upstream.Scheduling {
-	return upstream.Scheduling{NodeSelector: compose.Convert(p.NodeSelector), Tolerations: p.Tolerations, PriorityClassName: string(p.PriorityClassName)}
+	tolerations := slices.Clone(p.Tolerations)
+	for i, t := range tolerations {
+		tolerations[i].Operator = strings.TrimPrefix(t.Operator, "Equal")
+	}
+	return upstream.Scheduling{NodeSelector: compose.Convert(p.NodeSelector), Tolerations: Unordered(tolerations), PriorityClassName: string(p.PriorityClassName)}
 }
 
 // OnlyKey mounts one key of a Secret.

@@ -75,9 +75,12 @@ func (c *Cluster) identify(look *compose.Request) (problems compose.Problems) {
 // that the volumes depend on, and the XR. Each feature then adds its defaults.
 func (c *Cluster) Layer(base *Baseline) {
 	c.Platform = Overlaid(c.Input.Defaults, c.Input.Fixed)
+	var running v1alpha1.ClusterSpec
 	if base.Applied != nil {
-		c.Platform = base.Applied.Platform
+		c.Platform, running = base.Applied.Platform, base.Applied.Spec
 	}
 	c.Spec = Overlaid(v1alpha1.ClusterSpec{Profile: v1alpha1.Development}, c.Platform, base.Sticky, c.Own)
 	c.Spec.Name, c.Spec.Namespace = c.Name, v1alpha1.DNSLabel(c.Namespace)
+	c.Spec.Resources = layered(c.Own.Resources, c.Platform.Resources, c.Input.Fixed.Resources, running.Resources)
+	c.Spec.Dashboards.Resources = layered(c.Own.Dashboards.Resources, c.Platform.Dashboards.Resources, c.Input.Fixed.Dashboards.Resources, running.Dashboards.Resources)
 }

@@ -31,11 +31,13 @@ func hasExponent(text string) bool {
 	return false
 }
 
-// Bytes is zero for a size that is unset or unreadable.
+// Bytes rounds up, as Kubernetes does. It is zero for a size that is unset or unreadable.
 func Bytes(size v1alpha1.Size) int64 {
 	q := Quantity(size)
-	// Value would overflow where this saturates.
-	return int64(min(q.AsApproximateFloat64(), 1<<62))
+	if q.AsApproximateFloat64() > 1<<62 {
+		return 1 << 62
+	}
+	return q.Value()
 }
 
 // Millicores is zero for an amount that is unset or unreadable.
@@ -52,10 +54,13 @@ func sameQuantity(a, b string) bool {
 	return !q.IsZero() && q.Equal(Quantity(b))
 }
 
-// CanonicalSize spells a size as the operator writes it back.
+// CanonicalSize has one spelling for each size, which the operator writes back as it is.
 func CanonicalSize(size v1alpha1.Size) string {
-	q := Quantity(size)
-	return resource.NewQuantity(q.Value(), q.Format).String()
+	binary, decimal := resource.NewQuantity(Bytes(size), resource.BinarySI).String(), resource.NewQuantity(Bytes(size), resource.DecimalSI).String()
+	if len(decimal) < len(binary) {
+		return decimal
+	}
+	return binary
 }
 
 // Sized requests CPU and memory, and limits the memory.
@@ -77,6 +82,16 @@ func Completed(own, fallback v1alpha1.Resources) v1alpha1.Resources {
 		}
 	}
 	return result
+}
+
+// layered lays a spec's resources over the platform's. A lone memory value sets
+// both, unless the platform fixes the other or the cluster already runs with it.
+func layered(own, platform, fixed, running v1alpha1.Resources) v1alpha1.Resources {
+	merged := Overlaid(platform, own)
+	if fixed.Requests.Memory+fixed.Limits.Memory != "" || merged.Requests.Memory == running.Requests.Memory && merged.Limits.Memory == running.Limits.Memory {
+		own.Requests.Memory, own.Limits.Memory = merged.Requests.Memory, merged.Limits.Memory
+	}
+	return Completed(own, platform)
 }
 
 // Requirements spells resources for the operator.

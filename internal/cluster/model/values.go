@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,6 +81,19 @@ func Listed[S ~string](items []S) string {
 	return compose.Quote(strings.Join(compose.Strings(items), ", "))
 }
 
+// Unordered gives one order to a list whose order means nothing, so that a change of it restarts nothing.
+func Unordered[T any](items []T) []T {
+	byText := make(map[string]T, len(items))
+	for _, item := range items {
+		byText[JSON(item)] = item
+	}
+	sorted := items[:0:0]
+	for _, text := range slices.Sorted(maps.Keys(byText)) {
+		sorted = append(sorted, byText[text])
+	}
+	return sorted
+}
+
 // SameLeaf compares two JSON values by what they mean.
 func SameLeaf(path, a, b string) bool {
 	if a == b {
@@ -88,11 +102,10 @@ func SameLeaf(path, a, b string) bool {
 	switch path[strings.LastIndex(path, ".")+1:] {
 	case "size", "diskSize", "memory", "cpu", "ephemeral-storage":
 		return sameQuantity(strings.Trim(a, `"`), strings.Trim(b, `"`))
-	case "roles":
-		sorted := func(list string) []string {
-			return slices.Sorted(strings.SplitSeq(strings.Trim(list, "[]"), ","))
-		}
-		return slices.Equal(sorted(a), sorted(b))
+	}
+	var x, y []any
+	if strings.HasPrefix(a, "[") && json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil {
+		return JSON(Unordered(x)) == JSON(Unordered(y))
 	}
 	// An unset list is an empty one, and an unset flag is off.
 	return b == "" && (a == "[]" || a == "false")

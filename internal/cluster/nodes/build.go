@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"path"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -51,7 +52,7 @@ func nodePool(want *model.Cluster, next model.PoolShape, first bool) upstream.No
 		Scheduling: model.Scheduling(p.Placement),
 		Component:  string(next.Name),
 		Replicas:   next.Replicas,
-		Roles:      compose.Strings(next.Roles),
+		Roles:      compose.Strings(slices.Sorted(slices.Values(next.Roles))),
 		DiskSize:   intstr.FromString(model.CanonicalSize(next.Storage.Size)),
 		// accessModes has no default once pvc is present.
 		Persistence: &upstream.Persistence{PVC: &upstream.PVC{StorageClass: string(next.Storage.StorageClassName), AccessModes: []string{string(corev1.ReadWriteOnce)}}},

@@ -29,17 +29,19 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec) {
 	// Only a setting that is not shared as it is can differ in a pool.
 	differing := model.Overlaid(settings, compose.Convert(want.Spec.Settings))
 	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !under(key, exporterSettings) })
+	env := want.Spec.Env
+	// Order matters only to a variable that refers to an earlier one.
+	if !slices.ContainsFunc(env, func(v v1alpha1.EnvVar) bool { return strings.Contains(string(v.Value), "$(") }) {
+		env = model.Unordered(env)
+	}
 	for i, pool := range spec.NodePools {
 		p, _ := want.Pool(v1alpha1.DNSLabel(pool.Component))
 		config := spelt(model.Overlaid(differing, compose.Convert(p.Settings)), quoted)
-		maps.DeleteFunc(config, func(key, value string) bool {
-			_, own := p.Settings[key]
-			return !own && shared[key] == value
-		})
-		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, want.Spec.Env
+		maps.DeleteFunc(config, func(key, value string) bool { return shared[key] == value })
+		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, env
 	}
 	spec.General.AdditionalConfig = shared
-	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(want.Spec.Env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return under(v.Name, exporterSettings) })
+	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return under(v.Name, exporterSettings) })
 }
 
 // sharedSettings are for every node, the bootstrap node included. The exporter's

@@ -25,7 +25,7 @@ const (
 func Build(want *model.Cluster, base *model.Baseline, spec *upstream.ClusterSpec) (items []compose.Item) {
 	http := &upstream.HTTPTLS{Generate: true, RotateDays: renewalDays, EnableHotReload: true}
 	if want.Spec.TLS.Source != v1alpha1.TLSGenerated {
-		http = &upstream.HTTPTLS{EnableHotReload: true, Secret: upstream.Named{Name: httpSecret(want)}, AdminDN: adminDN(want)}
+		http = &upstream.HTTPTLS{EnableHotReload: true, Secret: upstream.Named{Name: httpSecret(want)}, AdminDN: model.Unordered(adminDN(want))}
 		spec.Security.Config.AdminSecret.Name = string(want.Spec.TLS.AdminSecretName)
 	} else if api := want.Spec.Expose.API; api.Type != "" {
 		http.CustomFQDN = string(api.Host)
