@@ -82,6 +82,9 @@ type ClusterStatus struct {
 	DashboardsExternalEndpoint string `json:"dashboardsExternalEndpoint,omitempty"`
 	// The admin's connection Secret, in the Service Binding layout.
 	Binding *Binding `json:"binding,omitempty"`
+	// A digest of the accepted spec. It vouches for the record's copy, from which a
+	// deleted OpenSearchCluster is rebuilt.
+	Seal string `json:"seal,omitempty"`
 	// The state of each of spec.users.
 	Users []UserStatus `json:"users,omitempty"`
 }

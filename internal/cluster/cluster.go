@@ -42,14 +42,15 @@ func Compose(look *compose.Request) compose.Result {
 		judged.Join(guard(look, want, base))
 	}
 	plan.Join(judged)
+	var seal string
 	if plan.Problems = report.Problems.Then(judged.Problems); len(plan.Problems) == 0 {
-		assemble(look, want, base, &plan)
+		seal = assemble(look, want, base, &plan)
 	} else if want.Identified() {
 		plan.Problems = plan.Problems.Then(look.Conflicts(append(namespace.Build(want), clusterItem(want, base))))
 	}
 
 	result := look.Conclude(plan)
-	if result.Status = status(want, base, result); look.XR.Kind == v1alpha1.KindCluster {
+	if result.Status = status(want, base, result, seal); look.XR.Kind == v1alpha1.KindCluster {
 		result.Connection = access.ConnectionDetails(result)
 	}
 	return result
@@ -71,6 +72,7 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 	network.Default(want)
 	protection.Default(want)
 	want = want.With(want.Spec)
+	nodes.CountLeavers(want, base)
 	storage.Default(want, base)
 	return want, base, report
 }
@@ -99,7 +101,7 @@ func guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 
 // assemble checks what an accepted spec needs, builds it, and says how it is doing.
 // No builder is given look or a report, so none can look up, refuse or wait.
-func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, plan *compose.Plan) {
+func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, plan *compose.Plan) (seal string) {
 	pools, certs, boards := nodes.Check(look, want, base), tls.Check(look, want, base), dashboards.Check(look, want, base)
 	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want, base))
 	saved := backup.Check(look, want, base, func(account string) string {
@@ -123,7 +125,8 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		protection.Build(want, base, pools.Unborn),
 	)
 	restarts := nodes.Annotate(base, &spec)
-	cluster, fits := finish(want, base, spec)
+	note := want.Note(saved.Restores)
+	cluster, fits := finish(want, base, spec, note)
 
 	risks := compose.Report{Warnings: network.Risks(want, outside)}
 	hint := strings.Join(append([]string{""}, risks.Warnings...), " ")
@@ -138,19 +141,24 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	// The record goes on learning the admin's password while an edit waits.
 	memory := base.Memory
 	if memory.Admin = admin.Memory; plan.Held {
-		plan.Prepared = append(plan.Prepared, base.Record(look, want, nil, memory))
+		record, _ := base.Record(look, want, nil, "", memory)
+		plan.Prepared = append(plan.Prepared, record)
 	}
 	memory.Restores, memory.RoleSuffixes = saved.Restores, users.RoleSuffixes
-	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{base.Record(look, want, pools.Shape, memory), cluster}, items)
+	record, seal := base.Record(look, want, pools.Shape, note, memory)
+	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{record, cluster}, items)
+	return seal
 }
 
-func status(want *model.Cluster, base *model.Baseline, result compose.Result) v1alpha1.ClusterStatus {
-	s := v1alpha1.ClusterStatus{Summary: result.Summary}
+func status(want *model.Cluster, base *model.Baseline, result compose.Result, seal string) v1alpha1.ClusterStatus {
+	s := v1alpha1.ClusterStatus{Summary: result.Summary, Seal: base.Previous.Seal}
 	if health.Status(base, &s); !want.Identified() {
 		return s
 	}
 	// A spec that is refused or held says nothing of what runs.
-	if !result.Applied && base.Applied != nil {
+	if result.Applied {
+		s.Seal = seal
+	} else if base.Applied != nil {
 		want = want.With(base.Applied.Spec)
 	}
 	s.Endpoint = want.Endpoint()

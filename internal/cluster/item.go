@@ -6,8 +6,12 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// maxSpecBytes keeps the applied annotation well under Kubernetes' 256 KiB.
-const maxSpecBytes = 128 << 10
+const (
+	// maxSpecBytes keeps the applied annotation well under Kubernetes' 256 KiB.
+	maxSpecBytes = 128 << 10
+	// maxClusterBytes leaves room, in etcd's 1.5 MiB, for what others add to the object.
+	maxClusterBytes = 1 << 20
+)
 
 func clusterItem(want *model.Cluster, base *model.Baseline) compose.Item {
 	return compose.Item{
@@ -17,10 +21,14 @@ func clusterItem(want *model.Cluster, base *model.Baseline) compose.Item {
 }
 
 // finish returns the OpenSearchCluster, and refuses one that could not be stored.
-func finish(want *model.Cluster, base *model.Baseline, spec upstream.ClusterSpec) (item compose.Item, r compose.Report) {
-	note := model.JSON(model.Applied{Platform: want.Platform, Spec: want.Spec, AssignedIDs: want.AssignedIDs})
-	if len(note) > maxSpecBytes {
+func finish(want *model.Cluster, base *model.Baseline, spec upstream.ClusterSpec, note string) (item compose.Item, r compose.Report) {
+	switch {
+	case base.Applied != nil && model.JSON(base.Applied.Spec) == model.JSON(want.Spec):
+	case len(note) > maxSpecBytes:
 		r.Refuse("spec", "takes %d KiB with the platform's defaults; the limit is %d KiB, so shorten settings, env or the lists", len(note)>>10, maxSpecBytes>>10)
+	case len(note)+len(model.JSON(spec)) > maxClusterBytes:
+		r.Refuse("spec", "makes an OpenSearchCluster of %d KiB, since each pool has its own copy of env and placement; the limit is %d KiB, so shorten those or use fewer pools",
+			(len(note)+len(model.JSON(spec)))>>10, maxClusterBytes>>10)
 	}
 	item = clusterItem(want, base)
 	item.Spec, item.Annotations = spec, map[string]string{model.AppliedAnnotation: note}

@@ -11,9 +11,10 @@ import (
 
 // Labels that the operator puts on what it creates.
 const (
-	ClusterLabel    = "opensearch.org/opensearch-cluster"
-	PoolLabel       = "opensearch.org/opensearch-nodepool"
-	DashboardsLabel = "opensearch.cluster.dashboards"
+	ClusterLabel       = "opensearch.org/opensearch-cluster"
+	LegacyClusterLabel = "opster.io/opensearch-cluster"
+	PoolLabel          = "opensearch.org/opensearch-nodepool"
+	DashboardsLabel    = "opensearch.cluster.dashboards"
 )
 
 // Ports of a cluster.

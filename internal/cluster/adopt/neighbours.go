@@ -37,7 +37,7 @@ func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 func strayPassword(look *compose.Request, want *model.Cluster, base *model.Baseline, o *compose.Object) bool {
 	meta := o.Metadata
 	return o.Kind == compose.Secret.Name && meta.Name == want.Child(upstream.AdminPasswordSecret) && len(meta.OwnerReferences) == 0 && meta.Annotations[upstream.LastAppliedAnnotation] != "" &&
-		(len(base.Memory.Password) > 0 || len(want.Volumes(look)) == 0)
+		(len(base.Memory.Password) > 0 || len(base.Volumes(look, want)) == 0)
 }
 
 func guardLegacyTwin(look *compose.Request, want *model.Cluster, r *compose.Report) {

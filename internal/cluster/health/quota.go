@@ -1,6 +1,7 @@
 package health
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -105,7 +106,7 @@ func podsDue(look *compose.Request, want *model.Cluster, base *model.Baseline) m
 			continue
 		}
 		needs := needsOf(pool.Resources)
-		if !slices.ContainsFunc(want.Volumes(look), func(v model.Volume) bool { return string(v.Pool) == pool.Component && v.Ordinal == set.Spec.Replicas-1 }) {
+		if look.Get(upstream.VolumeClaimKind.Named(want.Namespace, fmt.Sprint("data-", set.Metadata.Name, "-", set.Spec.Replicas-1))) == nil {
 			needs[corev1.ResourcePersistentVolumeClaims], needs[corev1.ResourceRequestsStorage] = "1", pool.DiskSize.String()
 		}
 		due["the next pod of "+set.Ref().String()] = needs

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -54,13 +53,14 @@ func Recall(look *compose.Request, want *Cluster) (base *Baseline, r compose.Rep
 		look.Live()
 	}
 	base.Cluster, base.recordSecret = oursOrAdopted(look, want, KeyCluster, want.ClusterRef()), oursOrAdopted(look, want, KeyRecord, want.RecordRef())
-	base.readRecord(&r)
-	base.Shape, base.Sticky, base.Memory = base.record.Shape, base.record.Spec, base.record.Memory
+	damaged := base.readRecord(&r)
+	base.Memory = base.record.Memory
 	if base.Cluster != nil {
-		base.readCluster(look, want)
-	} else if (base.Memory.Formed || len(base.Memory.Restored) > 0) && len(want.Volumes(look)) == 0 && look.Live() {
-		// Once the volumes are gone, so is what was on them.
-		base.Memory.Formed, base.Memory.Restores = false, Restores{}
+		base.readCluster(look, want, &r)
+	} else if damaged != nil {
+		r.Refuse("spec.name", "%s of %s is damaged (%v); restore it, or remove that key and set adopt to true", recordKey, want.RecordRef(), damaged)
+	} else {
+		base.readRemains(look, want, &r)
 	}
 	if base.Shape != nil && ParseVersion(base.Shape.Version).Major() > 0 {
 		base.Sticky.Version = v1alpha1.Version(base.Shape.Version)
@@ -78,18 +78,80 @@ func oursOrAdopted(look *compose.Request, want *Cluster, key string, ref compose
 	return o
 }
 
-func (b *Baseline) readCluster(look *compose.Request, want *Cluster) {
+// readCluster takes from the record only what the cluster cannot say.
+func (b *Baseline) readCluster(look *compose.Request, want *Cluster, r *compose.Report) {
 	b.Running = compose.As[upstream.Cluster](b.Cluster)
 	b.Adopting = b.Composed[KeyCluster] == nil && !look.Owns(b.Cluster)
-	b.Shape = shapeOf(b.Running, b.Shape)
-	if a := new(Applied); !b.Adopting && json.Unmarshal([]byte(b.Cluster.Metadata.Annotations[AppliedAnnotation]), a) == nil && a.Spec.Name != "" {
-		b.Applied, b.Sticky = a, stickyPart(a.Spec)
-	} else {
-		b.Sticky = Overlaid(b.Sticky, b.Shape.spec())
+	b.Shape = shapeOf(b.Running)
+	// A newer operator may have written the pools in a form that we cannot read.
+	if len(b.Shape.Pools) == 0 && b.sealedNote() != "" {
+		b.Shape.Pools = b.record.Shape.Pools
+	}
+	if note := b.Cluster.Metadata.Annotations[AppliedAnnotation]; !b.Adopting {
+		if note == "" {
+			note = b.sealedNote()
+		}
+		b.readNote(r, b.Cluster.Ref(), note)
+	}
+	if b.Applied != nil {
+		b.Shape.Version = higherVersion(b.Shape.Version, string(b.Applied.Spec.Version))
+	} else if b.Sticky = b.Shape.spec(); b.record.validate() == nil {
+		b.Sticky = Overlaid(b.record.Spec, b.Sticky)
 	}
 	b.readWorkload(look, want)
 	b.SecurityJob = look.Get(want.SecurityJobRef())
 	b.readUpload(look, want)
+}
+
+// readRemains believes the record only as far as there are volumes to bear it out.
+func (b *Baseline) readRemains(look *compose.Request, want *Cluster, r *compose.Report) {
+	if b.Shape, b.Sticky = b.record.Shape, b.record.Spec; b.Shape == nil {
+		return
+	}
+	note := b.sealedNote()
+	if volumes := b.Volumes(look, want); look.Live() {
+		b.Shape = b.Shape.borneOut(volumes, note != "")
+	}
+	if b.Shape == nil {
+		b.Memory.Formed, b.Memory.Restores = false, Restores{}
+		return
+	}
+	b.readNote(r, want.ClusterRef(), note)
+}
+
+// Runs returns what exists already, which the platform's limits only warn of. It
+// rests on nothing that a team could have written in the record.
+func (b *Baseline) Runs(look *compose.Request, want *Cluster) *Cluster {
+	var runs *Cluster
+	shape := b.Shape
+	switch {
+	case b.Applied != nil:
+		runs = want.With(b.Applied.Spec)
+	case b.Cluster != nil:
+		spec := shape.spec()
+		spec.Version = b.Sticky.Version
+		runs = want.With(spec)
+	default:
+		shape = &Shape{}
+		for _, v := range b.Volumes(look, want) {
+			if _, seen := shape.Pool(v.Pool); !seen {
+				shape.Pools = append(shape.Pools, PoolShape{Name: v.Pool, Storage: v.Storage()})
+			}
+		}
+		spec := shape.spec()
+		first, _ := shape.Pool(want.Spec.PoolName)
+		spec.PoolName, spec.Storage = first.Name, first.Storage
+		runs = want.With(spec)
+	}
+	for i, p := range runs.Pools {
+		if before, exists := shape.Pool(p.Name); exists {
+			runs.Pools[i].Storage.StorageClassName = before.Storage.StorageClassName
+		}
+		if b.Applied != nil || b.Cluster != nil {
+			runs.Pools[i].Leaving = max(0, b.Occupied(p.Name)-p.Nodes)
+		}
+	}
+	return runs
 }
 
 // NameTaken reports whether a cluster or record of this name is not ours.

@@ -38,6 +38,8 @@ type Pool struct {
 
 	// Path is "spec" for the first pool, whose fields are the spec's own.
 	Path string
+	// Leaving counts the nodes beyond Nodes that are still there.
+	Leaving int32
 }
 
 // NamePath is the field that names the pool.
@@ -55,11 +57,11 @@ func (c *Cluster) With(spec v1alpha1.ClusterSpec) *Cluster {
 		first.Nodes = *spec.Nodes
 	}
 	other := *c
-	other.Spec, other.Pools = spec, []Pool{{first, "spec"}}
+	other.Spec, other.Pools = spec, []Pool{{Pool: first, Path: "spec"}}
 	for i, own := range spec.Pools {
 		p := Overlaid(v1alpha1.Pool{Roles: []v1alpha1.Role{v1alpha1.RoleData}, Storage: spec.Storage, Placement: spec.Placement}, own)
 		p.Resources = Completed(own.Resources, spec.Resources)
-		other.Pools = append(other.Pools, Pool{p, Indexed("spec.pools", i)})
+		other.Pools = append(other.Pools, Pool{Pool: p, Path: Indexed("spec.pools", i)})
 	}
 	return &other
 }

@@ -36,9 +36,7 @@ func (s *Shape) Pool(name v1alpha1.DNSLabel) (PoolShape, bool) {
 	return PoolShape{}, false
 }
 
-// shapeOf reads a running cluster, and falls back on the record for what a
-// newer operator may have written in a form that we cannot read.
-func shapeOf(running upstream.Cluster, recorded *Shape) *Shape {
+func shapeOf(running upstream.Cluster) *Shape {
 	s := &Shape{Version: higherVersion(running.Spec.General.Version, running.Status.Version)}
 	for _, p := range running.Spec.NodePools {
 		// The operator gives 30Gi to a pool with no size.
@@ -57,13 +55,31 @@ func shapeOf(running upstream.Cluster, recorded *Shape) *Shape {
 			s.Pools = append(s.Pools, found)
 		}
 	}
-	if recorded != nil {
-		s.Version = higherVersion(s.Version, recorded.Version)
-		if len(s.Pools) == 0 {
-			s.Pools = recorded.Pools
+	return s
+}
+
+// borneOut cuts a recorded shape down to its volumes, and is nil if there are none.
+func (s *Shape) borneOut(volumes []Volume, trusted bool) *Shape {
+	kept := &Shape{Version: s.Version}
+	for _, p := range s.Pools {
+		var count int32
+		for _, v := range volumes {
+			if v.Pool != p.Name || v.Terminating() {
+				continue
+			}
+			// With no class, new nodes would get the default one, whatever the platform allows.
+			if count = max(count, v.Ordinal+1); !trusted {
+				p.Storage.StorageClassName = cmp.Or(p.Storage.StorageClassName, v.Spec.Class)
+			}
+		}
+		if p.Replicas = min(p.Replicas, count); count > 0 {
+			kept.Pools = append(kept.Pools, p)
 		}
 	}
-	return s
+	if len(kept.Pools) == 0 {
+		return nil
+	}
+	return kept
 }
 
 func higherVersion(a, b string) string {
@@ -105,13 +121,16 @@ func stickyPart(spec v1alpha1.ClusterSpec) v1alpha1.ClusterSpec {
 	}
 }
 
-// ValidateInherited holds to the schema the values that come from a record or
-// from a cluster that we did not write, since anyone may have edited those.
+// ValidateInherited holds to the schema what was read off a cluster that we did not
+// write, and warns of a profile that stays although no spec asks for it.
 func (b *Baseline) ValidateInherited(want *Cluster) (r compose.Report) {
-	if b.Applied == nil && b.Shape != nil {
+	if b.Applied == nil && b.Cluster != nil {
 		for _, problem := range schema.Cluster.Decode("spec", Plain(stickyPart(want.Spec)), &v1alpha1.ClusterSpec{}) {
-			r.Refuse(problem.Path, "%s (the value comes from the existing cluster or its record)", problem.Detail)
+			r.Refuse(problem.Path, "%s (the value comes from the existing cluster)", problem.Detail)
 		}
+	}
+	if asked := cmp.Or(want.Own.Profile, want.Platform.Profile, v1alpha1.Development); asked != want.Spec.Profile {
+		r.Warn("spec.profile is not set, so it stays %s. Set it to %[1]s, or to %s to change it.", want.Spec.Profile, asked)
 	}
 	return r
 }

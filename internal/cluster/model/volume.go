@@ -1,6 +1,9 @@
 package model
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +12,9 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
+
+// maxPoolNodes is the limit of a spec, which a hand-written cluster may be past.
+const maxPoolNodes = 200
 
 // Volume is a node's PersistentVolumeClaim.
 type Volume struct {
@@ -26,6 +32,8 @@ type Volume struct {
 		Phase string `json:"phase"`
 	} `json:"status"`
 
+	// Cluster is the one that its labels name, if they name one.
+	Cluster string
 	Pool    v1alpha1.DNSLabel
 	Ordinal int32
 }
@@ -33,7 +41,7 @@ type Volume struct {
 // ReadVolume sets pool and ordinal for a claim named data-<cluster>-<pool>-<ordinal>.
 func ReadVolume(o *compose.Object, cluster string) Volume {
 	v := compose.As[Volume](o)
-	v.Object = o
+	v.Object, v.Cluster = o, cmp.Or(o.Metadata.Labels[upstream.ClusterLabel], o.Metadata.Labels[upstream.LegacyClusterLabel])
 	rest, isData := strings.CutPrefix(o.Metadata.Name, "data-"+cluster+"-")
 	dash := strings.LastIndex(rest, "-")
 	if ordinal, err := strconv.ParseInt(rest[dash+1:], 10, 16); isData && dash > 0 && err == nil {
@@ -42,19 +50,52 @@ func ReadVolume(o *compose.Object, cluster string) Volume {
 	return v
 }
 
-// Volumes looks up those of the cluster's nodes.
-func (n Names) Volumes(look *compose.Request) []Volume {
-	var volumes []Volume
-	for _, o := range look.List(upstream.VolumeClaimKind.Matching(n.Namespace, n.NodeLabels())) {
-		if v := ReadVolume(o, n.Name); v.Pool != "" {
-			volumes = append(volumes, v)
+// Storage is the volume's size and class.
+func (v Volume) Storage() v1alpha1.Storage {
+	return v1alpha1.Storage{Size: v.Spec.Resources.Requests.Storage, StorageClassName: v.Spec.Class}
+}
+
+// Foreign reports whether the volume is another cluster's, whose names run into ours.
+func (v Volume) Foreign(cluster string) bool { return v.Cluster != "" && v.Cluster != cluster }
+
+// NamedVolumes looks up every volume that has the name of one of the cluster's. A
+// StatefulSet takes one by its name, whatever its labels. All those of a namespace
+// might not fit in a request, so it asks for each node's, and the next.
+func (b *Baseline) NamedVolumes(look *compose.Request, want *Cluster) (volumes []Volume) {
+	found, nodes := map[string]*compose.Object{}, map[v1alpha1.DNSLabel]int32{}
+	for _, label := range []string{upstream.ClusterLabel, upstream.LegacyClusterLabel} {
+		for _, o := range look.List(upstream.VolumeClaimKind.Matching(want.Namespace, map[string]string{label: want.Name})) {
+			found[o.Metadata.Name] = o
 		}
 	}
-	return volumes
+	for _, p := range cmp.Or(b.Shape, &Shape{}).Pools {
+		nodes[p.Name] = p.Replicas
+	}
+	for _, p := range want.Pools {
+		nodes[p.Name] = max(nodes[p.Name], p.Nodes)
+	}
+	for pool, count := range nodes {
+		for ordinal := range min(count, maxPoolNodes) + 1 {
+			if name := fmt.Sprint("data-", want.Child(string(pool)), "-", ordinal); found[name] == nil && pool != "" {
+				found[name] = look.Get(upstream.VolumeClaimKind.Named(want.Namespace, name))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if o := found[name]; o != nil {
+			volumes = append(volumes, ReadVolume(o, want.Name))
+		}
+	}
+	return slices.DeleteFunc(volumes, func(v Volume) bool { return v.Pool == "" })
+}
+
+// Volumes are the NamedVolumes that no other cluster claims.
+func (b *Baseline) Volumes(look *compose.Request, want *Cluster) []Volume {
+	return slices.DeleteFunc(b.NamedVolumes(look, want), func(v Volume) bool { return v.Foreign(want.Name) })
 }
 
 // NeverStarted reports whether a pool has volumes, and none has ever been bound.
-func (c *Cluster) NeverStarted(look *compose.Request, pool v1alpha1.DNSLabel) bool {
-	volumes := slices.DeleteFunc(c.Volumes(look), func(v Volume) bool { return v.Pool != pool })
+func (b *Baseline) NeverStarted(look *compose.Request, want *Cluster, pool v1alpha1.DNSLabel) bool {
+	volumes := slices.DeleteFunc(b.Volumes(look, want), func(v Volume) bool { return v.Pool != pool })
 	return len(volumes) > 0 && !slices.ContainsFunc(volumes, func(v Volume) bool { return v.Status.Phase != "Pending" })
 }

@@ -53,7 +53,7 @@ func reattached(look *compose.Request, want *model.Cluster, base *model.Baseline
 	if base.Shape != nil && !base.Memory.Formed && !model.IsTrue(want.Spec.Adopt) {
 		return false
 	}
-	return slices.ContainsFunc(want.Volumes(look), func(v model.Volume) bool {
+	return slices.ContainsFunc(base.Volumes(look, want), func(v model.Volume) bool {
 		return v.Pool == want.Pools[0].Name && v.Status.Phase != "Pending" && !v.Terminating()
 	})
 }

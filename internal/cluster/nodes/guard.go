@@ -71,13 +71,13 @@ func guardUpgradeWithin2(base *model.Baseline, r *compose.Report) {
 func guardPool(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report, before model.PoolShape) {
 	i := slices.IndexFunc(want.Pools, func(p model.Pool) bool { return p.Name == before.Name })
 	managers := slices.Contains(before.Roles, v1alpha1.RoleManager)
-	empty := before.Replicas == 0 && (base.Cluster == nil || base.Settled())
+	empty := base.Occupied(before.Name) == 0
 	switch {
 	case managers && i != 0:
 		r.Refuse("spec.poolName", "must stay %s, because that pool holds the cluster managers. %s", before.Name, base.StartOver(want))
 		return
-	case i < 0 && slices.ContainsFunc(before.Roles, v1alpha1.Role.HoldsShards) && !empty && base.MayHoldData() && !want.NeverStarted(look, before.Name):
-		r.Refuse("spec.pools", "pool %s holds data, so it cannot be removed or renamed; put it back with nodes: 0, wait until the cluster is Ready, and then remove it", before.Name)
+	case i < 0 && slices.ContainsFunc(before.Roles, v1alpha1.Role.HoldsShards) && !empty && base.MayHoldData() && !base.NeverStarted(look, want, before.Name):
+		r.Refuse("spec.pools", "pool %s holds data, so it cannot be removed or renamed; put it back with nodes: 0, wait until they have gone, and then remove it", before.Name)
 		return
 	case i < 0:
 		return

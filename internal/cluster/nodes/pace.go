@@ -43,7 +43,7 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 		case !exists || p.Nodes == before.Replicas:
 		case scalerWaits(base, p.Name):
 			next.Replicas = followStatefulSet(want, base, r, p, before.Replicas)
-		case p.Nodes > before.Replicas || !base.MayHoldData() || want.NeverStarted(look, p.Name):
+		case p.Nodes > before.Replicas || !base.MayHoldData() || base.NeverStarted(look, want, p.Name):
 		case mayStep:
 			next.Replicas, mayStep = before.Replicas-1, false
 		default:

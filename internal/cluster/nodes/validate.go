@@ -3,6 +3,7 @@
 package nodes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 
 const (
 	defaultVersion = "3.5.0"
+	defaultNodes   = 3
 	leastMemory    = "1Gi"
 	cacheSetting   = "node.search.cache.size"
 	// maxStatefulSetName leaves room for a revision hash in a label value.
@@ -33,7 +35,7 @@ var (
 // Default fills in the first pool.
 func Default(want *model.Cluster) {
 	defaults := v1alpha1.ClusterSpec{
-		Version: defaultVersion, Nodes: new(int32(3)), PoolName: "nodes", Placement: v1alpha1.Placement{SpreadAcrossZones: new(want.Production())},
+		Version: defaultVersion, Nodes: new(int32(defaultNodes)), PoolName: "nodes", Placement: v1alpha1.Placement{SpreadAcrossZones: new(want.Production())},
 		Roles: []v1alpha1.Role{v1alpha1.RoleManager, v1alpha1.RoleData, v1alpha1.RoleIngest},
 	}
 	resources := model.Sized("500m", "2Gi")
@@ -42,6 +44,13 @@ func Default(want *model.Cluster) {
 	}
 	want.Spec = model.Overlaid(defaults, want.Spec)
 	want.Spec.Resources = model.Completed(want.Spec.Resources, resources)
+}
+
+// CountLeavers notes the nodes that would go on running beside the wanted ones.
+func CountLeavers(want *model.Cluster, base *model.Baseline) {
+	for i, p := range want.Pools {
+		want.Pools[i].Leaving = max(0, base.Occupied(p.Name)-p.Nodes)
+	}
 }
 
 // Validate finds what is wrong with the pools by themselves.
@@ -83,7 +92,20 @@ func Validate(want *model.Cluster) (r compose.Report) {
 		r.Warn("Only one node holds data, so an index with replicas keeps health yellow, and the operator then restarts no node for an edit.")
 	}
 	validateBudget(want, &r)
+	warnOfKept(want, &r)
 	return r
+}
+
+// warnOfKept tells of nodes that stay although their field was removed.
+func warnOfKept(want *model.Cluster, r *compose.Report) {
+	if asked := *cmp.Or(want.Own.Nodes, want.Platform.Nodes, new(int32(defaultNodes))); asked != *want.Spec.Nodes {
+		r.Warn("spec.nodes is not set, so it stays %d. Set it to %[1]d, or to %d to change it.", *want.Spec.Nodes, asked)
+	}
+	for _, p := range want.Spec.Pools {
+		if want.Own.Pools == nil && p.Nodes > 0 && !slices.ContainsFunc(want.Platform.Pools, func(other v1alpha1.Pool) bool { return other.Name == p.Name }) {
+			r.Warn("spec.pools is not set, so pool %s stays, with %d nodes. List it again, with nodes: 0 to remove it.", p.Name, p.Nodes)
+		}
+	}
 }
 
 func validateRoles(want *model.Cluster, r *compose.Report, p model.Pool, first bool) {

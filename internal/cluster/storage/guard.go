@@ -7,16 +7,22 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // Guard refuses a spec that the volumes which exist could not take.
 func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	for _, p := range want.Pools {
+		if base.Cluster == nil || p.Nodes > base.Occupied(p.Name) {
+			guardNewNodes(look, want, base, &r, p)
+		}
+	}
 	if base.Shape == nil {
 		guardUnrecordedVolumes(look, want, base, &r)
 		return r
 	}
 	if base.Adopting {
-		guardVolumesKept(want, base, &r, want.Volumes(look))
+		guardVolumesKept(want, base, &r, base.Volumes(look, want))
 	}
 	for _, p := range want.Pools {
 		if before, exists := base.Shape.Pool(p.Name); exists {
@@ -26,31 +32,56 @@ func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 	return r
 }
 
+// guardNewNodes keeps nodes off volumes that only have the name of theirs.
+func guardNewNodes(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report, p model.Pool) {
+	_, known := base.Shape.Pool(p.Name)
+	for _, v := range base.NamedVolumes(look, want) {
+		switch {
+		case v.Pool != p.Name || v.Ordinal >= p.Nodes:
+			continue
+		case v.Foreign(want.Name):
+			r.Refuse(p.NamePath(), "would start a node on %s, which belongs to the cluster %s; choose another name, or delete that cluster's volumes", v.Ref(), compose.Quote(v.Cluster))
+		case base.Shape != nil && !known && v.Metadata.Labels[upstream.ClusterLabel] == "" && !model.IsTrue(want.Spec.Adopt):
+			r.Refuse(p.NamePath(), "would start a node on %s, which this cluster did not create; set adopt to true to use it, or delete it, or choose another name", v.Ref())
+		default:
+			continue
+		}
+		return
+	}
+}
+
 func guardStorage(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report, p model.Pool, before model.PoolShape) {
-	path := p.Path + ".storage"
+	path, idle := p.Path+".storage", base.Occupied(p.Name) == 0
 	if was, class := before.Storage.StorageClassName, p.Storage.StorageClassName; class != was {
 		undo := "set it back to " + string(was)
 		if was == "" {
 			undo = "leave it unset"
 		}
+		if idle {
+			undo += ", or give the pool another name"
+		}
 		r.Refuse(path+".storageClassName", "cannot change, because existing volumes keep their class; %s. %s", undo, base.StartOver(want))
 		return
 	}
 	switch was, size := model.Bytes(before.Storage.Size), model.Bytes(p.Storage.Size); {
+	case size == was:
+	case idle && !slices.ContainsFunc(base.Volumes(look, want), func(v model.Volume) bool { return v.Pool == p.Name }) && look.Live():
+	case size < was && idle:
+		r.Refuse(path+".size", "cannot shrink from %s to %s while pool %s has volumes; set it to %[1]s or more, or delete them", before.Storage.Size, p.Storage.Size, p.Name)
 	case size < was:
 		r.Refuse(path+".size", "cannot shrink from %s to %s; set it to %[1]s or more. %[3]s", before.Storage.Size, p.Storage.Size, base.StartOver(want))
-	case size > was:
-		guardGrowth(look, want, r, p, before)
+	default:
+		guardGrowth(look, want, base, r, p, before)
 	}
 }
 
 // guardGrowth matters because the operator never retries a refused resize, and
 // reports nothing.
-func guardGrowth(look *compose.Request, want *model.Cluster, r *compose.Report, p model.Pool, before model.PoolShape) {
+func guardGrowth(look *compose.Request, want *model.Cluster, base *model.Baseline, r *compose.Report, p model.Pool, before model.PoolShape) {
 	name := p.Storage.StorageClassName
 	if name == "" {
 		// The default class may have changed since the volumes were made.
-		for _, v := range want.Volumes(look) {
+		for _, v := range base.Volumes(look, want) {
 			if v.Pool == p.Name {
 				name = cmp.Or(name, v.Spec.Class)
 			}
@@ -78,7 +109,7 @@ func guardUnrecordedVolumes(look *compose.Request, want *model.Cluster, base *mo
 		r.Held = true
 		return
 	}
-	volumes := want.Volumes(look)
+	volumes := base.Volumes(look, want)
 	if i := slices.IndexFunc(volumes, func(v model.Volume) bool { return v.Terminating() }); i >= 0 {
 		r.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is still being deleted. If this lasts, look for a pod that uses it.", volumes[i].Ref())
 		r.Held = true
