@@ -40,7 +40,7 @@ type Input struct {
 
 // Limits refuse changes, and only warn about what already runs.
 type Limits struct {
-	// The most nodes, over all pools.
+	// The most nodes, over all pools. Those that are still leaving count.
 	// +kubebuilder:validation:Minimum=3
 	// +kubebuilder:validation:Maximum=10000
 	MaxNodes int32 `json:"maxNodes,omitempty"`
@@ -84,7 +84,7 @@ type Claims struct {
 }
 
 // Permission is something that a team may set only when the platform says so.
-// +kubebuilder:validation:Enum=serviceAccountName;image.name;plugins.url;env.valueFrom;priorityClassName;expose;tls.issueAdminCertificate;tls.dnsNames;basePath
+// +kubebuilder:validation:Enum=serviceAccountName;image.name;plugins.url;env.any;env.valueFrom;priorityClassName;tolerations.any;expose;expose.annotations;tls.issueAdminCertificate;tls.dnsNames;basePath
 type Permission string
 
 // Permissions.
@@ -92,8 +92,11 @@ const (
 	AllowServiceAccount   Permission = "serviceAccountName"
 	AllowImage            Permission = "image.name"
 	AllowPluginURLs       Permission = "plugins.url"
+	AllowAnyEnv           Permission = "env.any"
 	AllowEnvFrom          Permission = "env.valueFrom"
 	AllowPriorityClass    Permission = "priorityClassName"
+	AllowAnyToleration    Permission = "tolerations.any"
+	AllowAnnotations      Permission = "expose.annotations"
 	AllowExpose           Permission = "expose"
 	AllowAdminCertificate Permission = "tls.issueAdminCertificate"
 	AllowForeignNames     Permission = "tls.dnsNames"

@@ -63,6 +63,7 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 	report.Join(recalled)
 	base.Installation = installation.Find(look, want, base)
 
+	backup.Scope(want)
 	want.Layer(base)
 	namespace.Default(look, want, base)
 	nodes.Default(want)
@@ -77,23 +78,22 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 	return want, base, report
 }
 
-// validate finds what is wrong with a spec by itself, and under the platform's input.
+// validate finds what is wrong with a spec by itself.
 func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	r.Join(
 		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), storage.Validate(want),
 		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
 		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
 		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
-		policy.Enforce(want, base, breachesOf),
 	)
 	return r
 }
 
-// guard refuses a spec that is valid by itself but unsafe given what exists. One
-// that is equal to what runs always passes, so an edit can always be undone.
+// guard refuses a spec that is forbidden, or unsafe given what exists. One that is
+// equal to what runs always passes, so an edit can always be undone.
 func guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	r.Join(
-		namespace.Guard(look, want, base), adopt.Guard(look, want, base), nodes.Guard(look, want, base), dashboards.Guard(look, want, base),
+		policy.Enforce(look, want, base, breachesOf), namespace.Guard(look, want, base), adopt.Guard(look, want, base), nodes.Guard(look, want, base), dashboards.Guard(look, want, base),
 		tls.Guard(look, want, base), expose.Guard(want, base), storage.Guard(look, want, base),
 	)
 	return r

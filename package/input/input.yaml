@@ -38,9 +38,12 @@ spec:
                   - serviceAccountName
                   - image.name
                   - plugins.url
+                  - env.any
                   - env.valueFrom
                   - priorityClassName
+                  - tolerations.any
                   - expose
+                  - expose.annotations
                   - tls.issueAdminCertificate
                   - tls.dnsNames
                   - basePath
@@ -2427,7 +2430,8 @@ spec:
                 pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
                 type: string
               maxNodes:
-                description: The most nodes, over all pools.
+                description: The most nodes, over all pools. Those that are still
+                  leaving count.
                 format: int32
                 maximum: 10000
                 minimum: 3

@@ -70,6 +70,34 @@ spec:
               reason:
                 description: The cause of the phase, in one word.
                 type: string
+              running:
+                description: What the installer was last told, which a refused edit
+                  does not change. Clusters follow this, and not the spec.
+                properties:
+                  installer:
+                    description: What installed it.
+                    enum:
+                    - flux
+                    - olm
+                    type: string
+                  namespace:
+                    description: Namespace that the operator runs in.
+                    type: string
+                  podSecurity:
+                    description: restricted if it adds no root container to pods,
+                      and else baseline.
+                    enum:
+                    - privileged
+                    - baseline
+                    - restricted
+                    type: string
+                  watchNamespaces:
+                    description: Namespaces whose clusters it manages. With none,
+                      it manages all.
+                    items:
+                      type: string
+                    type: array
+                type: object
               version:
                 description: The version of the chart or bundle that is really deployed.
                 type: string

@@ -1283,6 +1283,10 @@ spec:
               reason:
                 description: The cause of the phase, in one word.
                 type: string
+              seal:
+                description: A digest of the accepted spec. It vouches for the record's
+                  copy, from which a deleted OpenSearchCluster is rebuilt.
+                type: string
               snapshotRepository:
                 description: Name of the snapshot repository, or empty.
                 type: string

@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"cmp"
+	"path"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -44,6 +46,9 @@ func Validate(want *model.Cluster) (r compose.Report) {
 	} else if want.Own.Snapshots.Keep != nil {
 		r.Refuse("spec.snapshots.schedule", "is needed for keep to take effect; set it, or remove keep")
 	}
+	if hasSnapshots(want) && snapshots.BasePath == want.Platform.Snapshots.BasePath && !scoped(want, snapshots.BasePath) {
+		r.Warn("Every cluster that the platform gave the basePath %s writes to one repository, which corrupts it. Set snapshots.basePath to %[1]s/%s/%s.", snapshots.BasePath, want.Namespace, want.Name)
+	}
 	if want.Production() && !hasSchedule(want) {
 		r.Warn("No snapshots are scheduled. Set snapshots.schedule, unless something else takes them.")
 	}
@@ -73,11 +78,29 @@ func validateBucket(want *model.Cluster, r *compose.Report, b bucket) {
 	}
 }
 
+// Scope makes a platform's basePath a prefix, since two clusters that write to one
+// repository corrupt it.
+func Scope(want *model.Cluster) {
+	for _, basePath := range []*string{&want.Input.Defaults.Snapshots.BasePath, &want.Input.Fixed.Snapshots.BasePath} {
+		if *basePath != "" && !scoped(want, *basePath) {
+			*basePath = path.Join(*basePath, want.Namespace, want.Name)
+		}
+	}
+}
+
+func scoped(want *model.Cluster, basePath string) bool {
+	return strings.HasSuffix("/"+basePath, "/"+want.Namespace+"/"+want.Name)
+}
+
 // Breaches lists the paths that could be another team's.
 func Breaches(want *model.Cluster) (found model.Breaches) {
-	own := func(path, basePath string) {
-		if want.Namespace != "" && !strings.HasPrefix(basePath+"/", want.Namespace+"/") {
-			found.Borrow(v1beta1.AllowForeignBasePath, path, basePath, "is not under "+want.Namespace+"/, so it could be another namespace's backups")
+	prefix := want.Namespace + "/"
+	if given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath); given != "" {
+		prefix = strings.TrimSuffix(given, want.Name)
+	}
+	own := func(field, basePath string) {
+		if !strings.HasPrefix(basePath+"/", want.Namespace+"/") && !strings.HasPrefix(basePath+"/", prefix) {
+			found.Borrow(v1beta1.AllowForeignBasePath, field, basePath, "is not under "+prefix+", so it could be another namespace's backups")
 		}
 	}
 	own("spec.snapshots.basePath", want.Spec.Snapshots.BasePath)

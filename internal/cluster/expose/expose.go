@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
@@ -47,22 +46,6 @@ func Validate(want *model.Cluster) (r compose.Report) {
 		r.Refuse("spec.expose.dashboards.host", "is also the API's host; give each its own")
 	}
 	return r
-}
-
-// Breaches lists the doors, which a team may not open unasked, and their names.
-func Breaches(want *model.Cluster) (found model.Breaches) {
-	api, dashboards := want.BothDoors()
-	for _, d := range []model.Door{api, dashboards} {
-		if d.Type != "" {
-			found.Borrow(v1beta1.AllowExpose, d.Path, d.Path+model.JSON(d.Exposure), "would open the cluster to the outside")
-		}
-	}
-	for _, d := range want.Doors() {
-		if d.Host != "" {
-			found.Publish(want, d.Path+".host", string(d.Host))
-		}
-	}
-	return found
 }
 
 // Guard refuses a change that Kubernetes would.

@@ -99,6 +99,11 @@ func (c *Cluster) ReadsPods() bool {
 	return c.Input.Diagnostics.Pods == nil || *c.Input.Diagnostics.Pods
 }
 
+// InDomains reports whether a name is in one that the platform lists.
+func (c *Cluster) InDomains(name string) bool {
+	return slices.ContainsFunc(c.Input.Limits.Domains, func(domain v1alpha1.Host) bool { return InDomain(name, string(domain)) })
+}
+
 // Door is a way in from outside Kubernetes. It is shut unless it has a Type.
 type Door struct {
 	v1alpha1.Exposure

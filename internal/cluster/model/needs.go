@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -85,9 +84,8 @@ func (b *Breaches) Borrow(permission v1beta1.Permission, path, value, risk strin
 
 // Publish appends the breaches of a name that goes in a certificate or a route.
 func (b *Breaches) Publish(want *Cluster, path, name string) {
-	domains := want.Input.Limits.Domains
-	allowed := slices.ContainsFunc(domains, func(domain v1alpha1.Host) bool { return InDomain(name, string(domain)) })
-	if domains != nil && !allowed {
+	allowed := want.InDomains(name)
+	if domains := want.Input.Limits.Domains; domains != nil && !allowed {
 		b.Add(path, "domain "+name, "%s is outside the platform's domains; use a name in %s", name, Listed(domains))
 	}
 	// A pod's DNS search path completes "service" and "service.namespace".

@@ -4,15 +4,12 @@ package nodes
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
@@ -172,34 +169,6 @@ func validateBudget(want *model.Cluster, r *compose.Report) {
 func nodesOf(bound *intstr.IntOrString, nodes int) int {
 	n, _ := intstr.GetScaledValueFromIntOrPercent(bound, nodes, true)
 	return n
-}
-
-// Breaches holds the pools to the platform's limits.
-func Breaches(want *model.Cluster) (found model.Breaches) {
-	limits := want.Input.Limits
-	if total := want.Nodes(); limits.MaxNodes > 0 && total > limits.MaxNodes {
-		detail := fmt.Sprintf("%d nodes in all is more than the platform's limit of %d; use fewer", total, limits.MaxNodes)
-		found = append(found, model.Breach{Path: "spec.nodes", Subject: "nodes", Amount: int64(total), Detail: detail})
-	}
-	if v := want.Spec.Version; limits.Versions != nil && !slices.ContainsFunc(limits.Versions, func(series v1beta1.VersionRange) bool { return inRange(v, series) }) {
-		found.Add("spec.version", "version "+string(v), "%s is not one of the platform's versions; use one of %s", v, model.Listed(limits.Versions))
-	}
-	found.Borrow(v1beta1.AllowServiceAccount, "spec.serviceAccountName", string(want.Spec.ServiceAccountName), "would run pods with that account's rights")
-	found.Borrow(v1beta1.AllowImage, "spec.image.name", string(want.Spec.Image.Name), "would run an image that the platform has not chosen")
-	for i, p := range want.Pools {
-		found.Limit(p.Path+".resources.limits.memory", "memory of "+string(p.Name), p.Resources.Limits.Memory, limits.MaxMemory)
-		own := p.Placement
-		if i > 0 {
-			own = want.Spec.Pools[i-1].Placement
-		}
-		found.Borrow(v1beta1.AllowPriorityClass, p.Path+".placement.priorityClassName", string(own.PriorityClassName), "could evict other teams' pods")
-	}
-	return found
-}
-
-func inRange(v v1alpha1.Version, r v1beta1.VersionRange) bool {
-	series, isSeries := strings.CutSuffix(string(r), "x")
-	return string(v) == series || isSeries && strings.HasPrefix(string(v), series)
 }
 
 // Secrets lists those that pull the image.

@@ -5,34 +5,32 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
 // Enforce refuses a change that breaches the input, and only warns of a breach that
 // already runs: a platform's edit must not stop a cluster. features lists theirs.
-func Enforce(want *model.Cluster, base *model.Baseline, features func(*model.Cluster) model.Breaches) (r compose.Report) {
-	all := func(c *model.Cluster) model.Breaches { return append(fixedBreaches(c), features(c)...) }
-	found := slices.DeleteFunc(all(want), func(b model.Breach) bool {
+func Enforce(look *compose.Request, want *model.Cluster, base *model.Baseline, features func(*model.Cluster) model.Breaches) (r compose.Report) {
+	found := slices.DeleteFunc(append(fixedBreaches(want), features(want)...), func(b model.Breach) bool {
 		return b.Permission != "" && (want.Team == "" || slices.Contains(want.Input.Claims.Allow, b.Permission))
 	})
 	if len(found) == 0 {
 		return r
 	}
-	var running model.Breaches
-	if base.Applied != nil {
-		running = all(want.With(base.Applied.Spec))
-	} else if base.Composed[model.KeyCluster] != nil {
-		running = all(want.With(base.Sticky))
+	// The platform's own values borrow nothing, and its own pools may differ from what it fixes.
+	supplied := slices.DeleteFunc(features(want.With(want.Platform)), func(b model.Breach) bool { return b.Permission == "" })
+	supplied = append(supplied, fixedBreaches(want.With(model.Overlaid(want.Input.Defaults, want.Input.Fixed)))...)
+	if found = slices.DeleteFunc(found, func(b model.Breach) bool { return covers(supplied, b) }); len(found) == 0 {
+		return r
 	}
-	supplied := features(want.With(want.Platform))
+	runs := base.Runs(look, want)
+	running := append(fixedBreaches(runs), features(runs)...)
 	for _, b := range found {
-		switch {
-		// A value that the platform itself supplied borrows nothing.
-		case b.Permission != "" && covers(supplied, b):
-		case covers(running, b):
+		if covers(running, b) {
 			r.Warn("%s: %s. It keeps running, but could not be created so today.", b.Path, b.Detail)
-		default:
+		} else {
 			r.Refuse(b.Path, "%s", b.Detail)
 		}
 	}
@@ -44,15 +42,24 @@ func covers(these model.Breaches, other model.Breach) bool {
 	return slices.ContainsFunc(these, func(b model.Breach) bool { return b.Subject == other.Subject && b.Amount >= other.Amount })
 }
 
-func fixedBreaches(want *model.Cluster) model.Breaches {
-	if !model.IsSet(want.Input.Fixed) {
+// fixedBreaches also binds each pool's own copy of a field.
+func fixedBreaches(want *model.Cluster) (found model.Breaches) {
+	fixed := want.Input.Fixed
+	if !model.IsSet(fixed) {
 		return nil
 	}
-	var found model.Breaches
-	fixed, actual := leaves("spec", want.Input.Fixed), leaves("spec", want.Spec)
-	for _, path := range slices.Sorted(maps.Keys(fixed)) {
-		if !model.SameLeaf(path, fixed[path], actual[path]) {
-			found.Add(path, path+actual[path], "the platform fixes this at %s; set it to that, or leave it out of a new cluster", compose.Quote(fixed[path]))
+	compare := func(path string, pool v1alpha1.DNSLabel, fixed map[string]string, spec v1alpha1.ClusterSpec) {
+		actual := leaves("", spec)
+		for _, field := range slices.Sorted(maps.Keys(fixed)) {
+			if !model.SameLeaf(field, fixed[field], actual[field]) {
+				found.Add(path+field, string(pool)+field+actual[field], "the platform fixes this at %s; set it to that, or leave it out of a new cluster", compose.Quote(fixed[field]))
+			}
+		}
+	}
+	compare("spec", "", leaves("", fixed), want.Spec)
+	if shared := leaves("", v1alpha1.ClusterSpec{Resources: fixed.Resources, Storage: fixed.Storage, Placement: fixed.Placement, Settings: fixed.Settings}); len(shared) > 0 {
+		for _, p := range want.Pools[1:] {
+			compare(p.Path, p.Name, shared, v1alpha1.ClusterSpec{Resources: p.Resources, Storage: p.Storage, Placement: p.Placement, Settings: model.Overlaid(want.Spec.Settings, p.Settings)})
 		}
 	}
 	return found

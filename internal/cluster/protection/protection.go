@@ -30,10 +30,11 @@ func Build(want *model.Cluster, base *model.Baseline, unborn bool) []compose.Ite
 	return items
 }
 
-// Despite lets deletionProtection be set either way while the rest of a spec is refused or held.
+// Despite lets deletionProtection be set either way while the rest of a spec is
+// refused or held, unless the platform fixes it.
 func Despite(want *model.Cluster, base *model.Baseline) map[string]*compose.Item {
 	wanted := want.Own.DeletionProtection
-	if wanted == nil || *wanted && (!want.Identified() || base.Composed[model.KeyCluster] == nil) {
+	if fixed := want.Input.Fixed.DeletionProtection; wanted == nil || fixed != nil && *fixed != *wanted || *wanted && (!want.Identified() || base.Composed[model.KeyCluster] == nil) {
 		return nil
 	}
 	despite := map[string]*compose.Item{keyProtection: nil, keyNamespaceProtection: nil, keyClaimProtection: nil}

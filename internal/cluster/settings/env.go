@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
@@ -44,16 +43,6 @@ func validateEnv(want *model.Cluster, r *compose.Report, hasS3 bool) {
 
 func countTrue(flags ...bool) int {
 	return len(slices.DeleteFunc(flags, func(flag bool) bool { return !flag }))
-}
-
-// Breaches lists the variables that a team may not set unasked.
-func Breaches(want *model.Cluster) (found model.Breaches) {
-	for i, v := range want.Spec.Env {
-		if v.ValueFrom != nil {
-			found.Borrow(v1beta1.AllowEnvFrom, model.Indexed("spec.env", i)+".valueFrom", model.JSON(v), "would read other objects with the operator's rights")
-		}
-	}
-	return found
 }
 
 // Secrets lists those that variables cannot do without.
