@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, integration, bench, live]
+  build-tags: [e2e, integration, bench, live, mutants]
   timeout: 20m
 
 linters:
@@ -28,7 +28,7 @@ linters:
     depguard:
       rules:
         only-the-edge-knows-protobuf:
-          files: ["**/internal/cluster/*.go", "**/internal/compose/*.go", "**/internal/operator/*.go", "**/internal/upstream/*.go", "**/internal/schema/*.go"]
+          files: ["**/internal/cluster/*.go", "**/internal/cluster/*/*.go", "**/internal/compose/*.go", "**/internal/operator/*.go", "**/internal/upstream/*.go", "**/internal/schema/*.go"]
           deny:
           - pkg: google.golang.org/protobuf
           - pkg: github.com/crossplane/function-sdk-go

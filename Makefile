@@ -13,7 +13,7 @@ LINTERS := .cache/lint
 OPENSEARCH := $(foreach version,3.5.0 2.19.1,.cache/opensearch-$(version) .cache/security-$(version))
 CONTROL_PLANE := $(KUBERNETES) $(addprefix $(BIN)/,crossplane crossplane-core helm-controller source-controller)
 
-.PHONY: help build render test generate check-generated lint integration e2e live fuzz bench fleet xpkg push clean
+.PHONY: help build render test generate check-generated lint mutants integration e2e live fuzz bench fleet xpkg push clean
 
 help:
 	@sed -n 's/^## //p' $(MAKEFILE_LIST)
@@ -49,10 +49,14 @@ check-generated:
 # A shared cache would report the paths of another checkout, which no exclusion matches.
 lint: export GOLANGCI_LINT_CACHE := $(abspath .cache/golangci-lint)
 lint: $(LINTERS)
-	go vet -trimpath -tags e2e,integration,bench,live ./...
+	go vet -trimpath -tags e2e,integration,bench,live,mutants ./...
 	GOFLAGS="$$(go env GOFLAGS) -trimpath" $(LINTERS)/bin/golangci-lint run
 	$(LINTERS)/bin/shellcheck .ci/run internal/cluster/backup/*.sh
 	PATH="$(abspath $(LINTERS))/bin:$$PATH" actionlint
+
+## mutants      take guards out, to see that the properties notice
+mutants:
+	go test -trimpath -tags mutants -count 1 -timeout 30m -v ./test/mutants $(TESTFLAGS)
 
 ## integration  tests against crossplane render, real OpenSearch and promtool
 integration: $(OPENSEARCH) $(BIN)/promtool $(BIN)/crossplane $(BIN)/crossplane-core build

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"google.golang.org/protobuf/testing/protocmp"
 	"pgregory.net/rapid"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -26,7 +25,7 @@ var (
 		"{nodes: 3}", "{nodes: 5}", "{nodes: 0}", "{name: other}", "{namespace: kube-system}", "{namespace: null}", "{poolName: main}",
 		"{lifecycle: owned-delete, namespace: own}", "{lifecycle: external-delete}", "{lifecycle: external-retain}", "{adopt: true}",
 		"{storage: {size: 5Gi}}", "{storage: {size: 1.5Ti}}", "{storage: {storageClassName: fixed}}", "{storage: null}", "{storage: big}",
-		"{roles: [cluster_manager]}", "{roles: [cluster_manager, data]}", "{pools: []}", "{pools: [{name: hot, nodes: 2}]}", "{pools: [{name: hot, nodes: 0}, {name: front, nodes: 1, roles: []}]}",
+		"{roles: [cluster_manager]}", "{roles: [cluster_manager, data]}", "{pools: []}", "{pools: [{name: hot, nodes: 2}]}", "{pools: [{name: hot, nodes: 2, roles: [ingest]}]}", "{pools: [{name: hot, nodes: 0}, {name: front, nodes: 1, roles: []}]}",
 		"{resources: {limits: {cpu: 200m, memory: 8Gi}}}", "{podDisruptionBudget: {minAvailable: 50%, maxUnavailable: null}}", "{podDisruptionBudget: {maxUnavailable: 1}}",
 		"{placement: {nodeSelector: {a: b}, tolerations: [{operator: Exists}], spreadAcrossZones: true}}", "{podSecurity: restricted}", "{podSecurity: privileged}",
 		"{adminCredentialsSecret: {name: evidence-admin-credentials}}", "{adminCredentialsSecret: {name: snapshot-credentials}}", "{adminCredentialsSecret: null}",
@@ -64,11 +63,9 @@ func anyCluster(t *rapid.T) *sim.Plane {
 	p := sim.Live(t, seeded()).Add(sim.Installation("opensearch-operator", "{}")).Add(standin.ProductionSecrets("shop")...)
 	p.Watching = rapid.Bool().Draw(t, "Crossplane 2.4")
 	p.Create(object.Composite(kind, "shop/search", "{namespace: shop, lifecycle: external-retain, storage: {size: 10Gi}}"))
+	p.TryEdit(rapid.SampledFrom([]string{"{}", "{nodes: 5}", "{pools: [{name: hot, nodes: 2}]}"}).Draw(t, "size"))
 	for _, edit := range rapid.SliceOfN(rapid.SampledFrom(edits), 0, 4).Draw(t, "spec") {
-		// A bad first spec would leave nothing to protect.
-		if before := p.XR.DeepCopy(); p.Edit(edit).Call().Problems() != nil {
-			p.XR = before
-		}
+		p.TryEdit(edit)
 	}
 	return p.Run()
 }
@@ -102,54 +99,8 @@ func expectNoLeak(t *rapid.T, p *sim.Plane) {
 	}
 }
 
-// reconcileAndCheck leaves schemas to the plane, which checks all that it applies.
-func reconcileAndCheck(t *rapid.T, p *sim.Plane) {
-	durable := map[string]any{}
-	for _, key := range []string{"namespace", "cluster", "record"} {
-		if o := p.Composed(key); o != nil {
-			durable[key] = o.GetUID()
-		}
-	}
-	keys := p.Keys()
-	status := p.Reconcile().Status()
-
-	for key, uid := range durable {
-		if o := p.Composed(key); o == nil || o.GetUID() != uid {
-			t.Fatalf("%s was dropped", key)
-		}
-	}
-	notProtection := func(keys []string) []string {
-		return slices.DeleteFunc(keys, func(key string) bool { return strings.HasSuffix(key, "protection") })
-	}
-	if p.Problems() != nil && !slices.Equal(notProtection(keys), notProtection(p.Keys())) {
-		t.Fatalf("a refusal turned %q into %q", keys, p.Keys())
-	}
-	if status.Ready != (status.Phase == v1alpha1.PhaseReady) || status.Failed != (status.Phase == v1alpha1.PhaseFailed) || status.Reason == "" || status.Message == "" {
-		t.Fatalf("inconsistent status: %+v", status)
-	}
-	expectNoLeak(t, p)
-	if diff := cmp.Diff(seeded()(p.Request), seeded()(p.Request), protocmp.Transform()); diff != "" {
-		t.Fatalf("one request gave two answers:\n%s", diff)
-	}
-}
-
-func TestNoHistoryLosesDataOrLeaks(t *testing.T) {
-	object.Property(t, func(t *rapid.T) {
-		p := anyCluster(t)
-		for range rapid.IntRange(1, 6).Draw(t, "steps") {
-			p.Edit(rapid.SampledFrom(edits).Draw(t, "edit")).WithInput(rapid.SampledFrom(inputs).Draw(t, "input"))
-			if cluster := p.Composed("cluster"); cluster != nil && rapid.Bool().Draw(t, "unwell") {
-				cluster.Object["status"] = standin.Recorded(rapid.SampledFrom(states).Draw(t, "state")).Object["status"]
-			}
-			reconcileAndCheck(t, p)
-			if rapid.Bool().Draw(t, "controllers run") {
-				p.Run()
-			}
-		}
-	})
-}
-
 func TestUndoingARefusedEditAlwaysWorks(t *testing.T) {
+	t.Parallel()
 	object.Property(t, func(t *rapid.T) {
 		p := anyCluster(t)
 		xr, before := p.XR.DeepCopy(), p.Status()
@@ -164,6 +115,7 @@ func TestUndoingARefusedEditAlwaysWorks(t *testing.T) {
 }
 
 func TestAMangledObservationDropsNothing(t *testing.T) {
+	t.Parallel()
 	object.Property(t, func(t *rapid.T) {
 		p := sim.Live(t, seeded()).Add(object.Secret("shop/s3-keys", "accessKey", "a", "secretKey", "b"))
 		p.Example(rapid.SampledFrom([]string{"application", "backup", "restore", "dashboards", "operator", "olm", "bootstrap"}).Draw(t, "example")).Run()
@@ -179,6 +131,7 @@ func TestAMangledObservationDropsNothing(t *testing.T) {
 }
 
 func TestTheXRDRefusesNothingThatTheFunctionAccepts(t *testing.T) {
+	t.Parallel()
 	object.Property(t, func(t *rapid.T) {
 		example := rapid.SampledFrom(sim.Examples()).Draw(t, "example")
 		applied := object.Read("example", example, "xr.yaml")[0]

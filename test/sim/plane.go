@@ -48,6 +48,8 @@ type Plane struct {
 	XR, Input *object.Object
 	// Watching plays Crossplane 2.4, which answers the last reconcile's look-ups in advance.
 	Watching bool
+	// Watch is called after each answer has been applied.
+	Watch func()
 	// Request and Response are the last call, and Calls counts the last reconcile's.
 	Request  *fnv1.RunFunctionRequest
 	Response *fnv1.RunFunctionResponse
@@ -150,6 +152,13 @@ func (p *Plane) Create(applied *object.Object) *Plane {
 	return p
 }
 
+// Beside returns a plane for a second composite, over the same objects.
+func (p *Plane) Beside(function Function, applied *object.Object) *Plane {
+	other := &Plane{t: p.t, function: function, live: p.live, objects: p.objects, created: p.created + 1<<20}
+	p.objects[idOf(applied)] = other.Create(applied).XR
+	return other
+}
+
 // DeleteXR deletes the composite, and collects what it alone owned.
 func (p *Plane) DeleteXR() *Plane {
 	p.collect(p.XR.GetUID())
@@ -159,6 +168,14 @@ func (p *Plane) DeleteXR() *Plane {
 // Edit merges YAML into the composite's spec.
 func (p *Plane) Edit(spec string) *Plane {
 	object.Merge(p.XR.Object, map[string]any{"spec": object.Value(spec)})
+	return p
+}
+
+// TryEdit is Edit, unless the result would be refused.
+func (p *Plane) TryEdit(spec string) *Plane {
+	if before := p.XR.DeepCopy().Object["spec"]; p.Edit(spec).Call().Problems() != nil {
+		p.XR.Object["spec"] = before
+	}
 	return p
 }
 

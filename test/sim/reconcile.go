@@ -73,7 +73,11 @@ func (p *Plane) needCRD(apiVersion, kind string) {
 func (p *Plane) fetch(selector *fnv1.ResourceSelector) *fnv1.Resources {
 	p.needCRD(selector.GetApiVersion(), selector.GetKind())
 	found := &fnv1.Resources{}
-	for _, o := range slices.AppendSeq([]*object.Object{p.XR}, maps.Values(p.objects)) {
+	all := slices.Collect(maps.Values(p.objects))
+	if !slices.Contains(all, p.XR) {
+		all = append(all, p.XR)
+	}
+	for _, o := range all {
 		if o.GetKind() != selector.GetKind() || o.GetAPIVersion() != selector.GetApiVersion() || o == p.XR && !p.live {
 			continue
 		}
@@ -126,6 +130,9 @@ func (p *Plane) Reconcile() *Plane {
 		if err := schemas.Validate(bare); err != nil {
 			p.t.Errorf("the status does not fit the XRD: %v", err)
 		}
+	}
+	if p.Watch != nil {
+		p.Watch()
 	}
 	return p
 }

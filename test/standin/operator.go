@@ -93,6 +93,8 @@ func (o *Operator) password(secret string) string {
 
 const (
 	podSpec = "{restartPolicy: Never, containers: [{name: opensearch, image: opensearch}]}"
+	// JobFailed is a patch that marks a Job as having failed.
+	JobFailed = `status: {conditions: [{type: Failed, status: "True"}]}`
 	// JobComplete is a patch that marks a Job as having succeeded.
 	JobComplete = `status: {active: 0, startTime: "2026-01-01T00:00:00Z", completionTime: "2026-01-01T00:01:00Z", conditions: [{type: SuccessCriteriaMet, status: "True"}, {type: Complete, status: "True"}]}`
 )

@@ -9,6 +9,7 @@ status:
   phase: Ready
   ready: true
   reason: Available
+  seal: ef37ed0c2fb4a281f9d4443b50f6ec6a
   snapshotRepository: ""
   version: 3.1.0
 ---
@@ -17,7 +18,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"spec":{"name":"search","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.1.0","nodes":3,"roles":["cluster_manager","data"],"resources":{"requests":{"cpu":1,"memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"30Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"masters","pools":[],"placement":{"spreadAcrossZones":false},"settings":{"indices.query.bool.max_clause_count":"4096"},"adopt":true}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.1.0","nodes":3,"roles":["cluster_manager","data"],"resources":{"requests":{"cpu":1,"memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"30Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"masters","pools":[],"placement":{"spreadAcrossZones":false},"settings":{"indices.query.bool.max_clause_count":"4096"},"adopt":true}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search
   name: search
   namespace: shop
@@ -123,6 +124,7 @@ spec:
 ---
 apiVersion: v1
 data:
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNob3AiLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy4xLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoxLCJtZW1vcnkiOiI0R2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjRHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJtYXN0ZXJzIiwicG9vbHMiOltdLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfSwic2V0dGluZ3MiOnsiaW5kaWNlcy5xdWVyeS5ib29sLm1heF9jbGF1c2VfY291bnQiOiI0MDk2In0sImFkb3B0Ijp0cnVlfX0=
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiXSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibWFzdGVycyIsInBvb2xzIjpbXX0sInNoYXBlIjp7InZlcnNpb24iOiIzLjEuMCIsInBvb2xzIjpbeyJuYW1lIjoibWFzdGVycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjMwR2kifX1dfSwiZm9ybWVkIjp0cnVlfQ==
 kind: Secret
 metadata:

@@ -11,6 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
+  seal: 55126f3763160f2e88882ddfe59606ee
   snapshotRepository: ""
   version: ""
   warnings:
@@ -71,7 +72,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
   labels:
     example.com/service: opensearch
@@ -310,6 +311,7 @@ spec:
 ---
 apiVersion: v1
 data:
+  applied.json: eyJmb3JtYXQiOjEsInBsYXRmb3JtIjp7InByb2ZpbGUiOiJwcm9kdWN0aW9uIiwibm9kZXMiOjUsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciIsImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlQWRtaW5DZXJ0aWZpY2F0ZSI6dHJ1ZX0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6dHJ1ZX19LCJzcGVjIjp7Im5hbWUiOiJvcmRlcnMiLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiMSIsIm1lbW9yeSI6IjRHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiNEdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwicG9kRGlzcnVwdGlvbkJ1ZGdldCI6eyJtYXhVbmF2YWlsYWJsZSI6MX0sInRscyI6eyJzb3VyY2UiOiJjZXJ0LW1hbmFnZXIiLCJzZWNyZXROYW1lIjoib3JkZXJzLWh0dHAtdGxzIiwiYWRtaW5TZWNyZXROYW1lIjoib3JkZXJzLWFkbWluLXRscyIsImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlcktpbmQiOiJDbHVzdGVySXNzdWVyIiwiaXNzdWVyR3JvdXAiOiJjZXJ0LW1hbmFnZXIuaW8iLCJpc3N1ZUFkbWluQ2VydGlmaWNhdGUiOnRydWV9LCJuZXR3b3JrUG9saWN5Ijp7ImVuYWJsZWQiOnRydWV9LCJkZWxldGlvblByb3RlY3Rpb24iOnRydWUsInBvZFNlY3VyaXR5IjoicHJpdmlsZWdlZCIsInBvb2xOYW1lIjoibm9kZXMiLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOnRydWV9fX0=
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9fV19fQ==
 kind: Secret
 metadata:

@@ -1,13 +1,6 @@
-package cluster_test
+package access_test
 
 import (
-	"context"
-	"crypto/tls"
-	"crypto/x509"
-	"net"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -16,12 +9,29 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
+	"github.com/functionopensearch/function-opensearch/test/shop"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
+func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
+	shop.ExpectRefusals(t, map[string]string{
+		"{users: [{name: admin, indices: [a]}]}":                      "spec.users[0].name: reserved",
+		"{users: [{name: a, indices: [a]}, {name: a, indices: [b]}]}": "spec.users[1].name: used twice",
+		"{users: [{name: a, indices: [.opendistro_security]}]}":       "spec.users[0].indices[0]: does not start with a dot",
+	})
+}
+
+func TestRetainedVolumesRefuseAnotherPassword(t *testing.T) {
+	p := shop.Running(t, "{}")
+	old := standin.GeneratedPassword(p.Composed("cluster"))
+	p.DeleteXR().Add(object.Secret("shop/mine", "username", "admin", "password", "new")).Create(shop.XR("{adminCredentialsSecret: {name: mine}}"))
+	p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecretInvalid, "retained volumes do not accept", "Secret shop/search-record").ExpectKeys("record")
+	p.Add(object.Secret("shop/mine", "username", "admin", "password", old)).Run().ExpectReady()
+}
+
 func TestTheConnectionSecretHasTheBindingLayoutAndFollowsRotation(t *testing.T) {
-	p := live(t).Add(object.Secret("shop/mine", "username", "admin", "password", "first")).Create(claim("{adminCredentialsSecret: {name: mine}}")).Run()
+	p := shop.Live(t).Add(object.Secret("shop/mine", "username", "admin", "password", "first")).Create(shop.Claim("{adminCredentialsSecret: {name: mine}}")).Run()
 	want := map[string]string{
 		"type": "opensearch", "host": "search.shop.svc.cluster.local", "port": "9200", "uri": "https://search.shop.svc.cluster.local:9200",
 		"username": "admin", "password": "first", "ca.crt": standin.CA.PEM(),
@@ -47,34 +57,8 @@ func TestTheConnectionSecretHasTheBindingLayoutAndFollowsRotation(t *testing.T) 
 	check()
 }
 
-func TestAClientThatTrustsOnlyTheCAVerifiesTheEndpoint(t *testing.T) {
-	p := live(t).WithInput("environment: {clusterDomain: corp.test}").Create(xr("{" + certManager + "}")).Run().ExpectReady()
-	issued := object.Data(p.Get("Secret shop/search-http-tls"))
-	server := httptest.NewUnstartedServer(http.NotFoundHandler())
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{object.Must(tls.X509KeyPair([]byte(issued["tls.crt"]), []byte(issued["tls.key"])))}, MinVersion: tls.VersionTLS12}
-	server.StartTLS()
-	defer server.Close()
-
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM([]byte(object.Data(p.Composed("connection"))["ca.crt"]))
-	dial := func(host string) error {
-		dialer := tls.Dialer{NetDialer: &net.Dialer{}, Config: &tls.Config{RootCAs: roots, ServerName: host, MinVersion: tls.VersionTLS12}}
-		connection, err := dialer.DialContext(context.Background(), "tcp", server.Listener.Addr().String())
-		if err != nil {
-			return err
-		}
-		return connection.Close()
-	}
-	if err := dial(object.Must(url.Parse(p.Status().Endpoint)).Hostname()); err != nil {
-		t.Error(err)
-	}
-	if dial("search.bank.svc.corp.test") == nil {
-		t.Error("the certificate also passes for another namespace")
-	}
-}
-
 func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
-	p := running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
 	password := func(user string) string { return object.Data(p.Composed("connection-" + user))["password"] }
 	first := password("a")
 	if len(first) != 32 || first == password("b") {
@@ -82,7 +66,7 @@ func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
 	}
 
 	p.Edit("{users: [{name: b, indices: [x], passwordSecret: {name: mine, key: b}}, {name: a, indices: [z], access: manage}]}")
-	p.Run().Expect(failed, v1alpha1.ReasonSecretMissing, "spec.users[0].passwordSecret")
+	p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecretMissing, "spec.users[0].passwordSecret")
 	p.Add(object.Secret("shop/mine", "b", "supplied")).Run().ExpectReady()
 	object.Equal(t, []string{password("a"), password("b")}, "['"+first+"', supplied]")
 
@@ -90,15 +74,15 @@ func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
 }
 
 func TestAUserInErrorShowsInStatus(t *testing.T) {
-	p := running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
 	object.Patch(p.Composed("role-a"), "status: {state: ERROR, reason: no such action}")
-	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring, "no such action").ExpectWarning("User search-a does not work")
+	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "no such action").ExpectWarning("User search-a does not work")
 	object.Equal(t, p.Status().Users, `[{name: a, secret: search-a-connection, ready: false, message: "OpensearchRole shop/search-a is in error: no such action"},
 		{name: b, secret: search-b-connection, ready: true}]`)
 }
 
 func TestAUserPinnedToAnEarlierClusterIsReplaced(t *testing.T) {
-	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 	stale := object.Patch(p.Composed("user-a"), "status: {state: ERROR, managedCluster: earlier}").GetUID()
 	if p.Run().ExpectReady().Composed("user-a").GetUID() == stale {
 		t.Error("the user was kept")
@@ -106,20 +90,20 @@ func TestAUserPinnedToAnEarlierClusterIsReplaced(t *testing.T) {
 }
 
 func TestAHeldEditLeavesConnectionsAsTheyWork(t *testing.T) {
-	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 	state := func() []any {
 		return []any{object.Data(p.Composed("connection")), object.Data(p.Composed("connection-a"))}
 	}
 	before := state()
 	p.Add(pki.NewCA("next").Named("search").Secret("shop/server"), object.Secret("shop/mine", "username", "admin", "password", "next"))
-	p.Edit("{adminCredentialsSecret: {name: mine}, "+ownTLS+"}").Run().Expect(failed, v1alpha1.ReasonSecretMissing)
+	p.Edit("{adminCredentialsSecret: {name: mine}, "+shop.OwnTLS+"}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecretMissing)
 	if diff := cmp.Diff(before, state()); diff != "" {
 		t.Errorf("-before +after:\n%s", diff)
 	}
 }
 
 func TestUsersAreWrittenOnlyOnceEveryNodeIsUpAndTheLoginsAreUploaded(t *testing.T) {
-	p := starting(t, "{users: [{name: a, indices: [x]}]}")
+	p := shop.Starting(t, "{users: [{name: a, indices: [x]}]}")
 	for p.Composed("user-a") == nil {
 		p.Step()
 	}
@@ -129,11 +113,11 @@ func TestUsersAreWrittenOnlyOnceEveryNodeIsUpAndTheLoginsAreUploaded(t *testing.
 
 func TestAUserThatTheOperatorCannotReachKeepsItsState(t *testing.T) {
 	const unreachable = "status: {state: ERROR, reason: error creating opensearch client}"
-	p := running(t, "{users: [{name: a, indices: [x]}]}")
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 	object.Patch(p.Composed("user-a"), unreachable)
 	p.Settle().ExpectReady().Edit("{users: [{name: b, indices: [x]}]}").Settle()
 	object.Patch(p.Composed("user-b"), unreachable)
-	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring)
+	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
 	object.Equal(t, p.Status().Users[0].Ready, "false")
 }
 
@@ -147,15 +131,15 @@ func TestANewAdminPasswordIsGivenOutOnlyOnceItWorks(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := running(t, "{users: [{name: a, indices: [x]}]}")
+			p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 			password := func() string { return object.Data(p.Composed("connection"))["password"] }
 			first, user := password(), p.Composed("user-a").GetUID()
 			change(p)
-			p.Settle().Expect(installing, v1alpha1.ReasonConfiguring, "yet to upload")
+			p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "yet to upload")
 			object.Equal(t, password(), first)
-			p.Step().Expect(installing, v1alpha1.ReasonConfiguring, "is uploading")
+			p.Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "is uploading")
 			object.Equal(t, password(), first)
-			p.Step().Expect(installing, v1alpha1.ReasonConfiguring, "creating the users")
+			p.Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "creating the users")
 			object.Equal(t, []any{password(), p.Composed("user-a").GetUID() == user, p.Status().Users[0].Ready}, "[second, false, false]")
 			p.Run().ExpectReady()
 		})
@@ -164,7 +148,7 @@ func TestANewAdminPasswordIsGivenOutOnlyOnceItWorks(t *testing.T) {
 
 func TestARoleThatOpenSearchAlreadyHasIsLeftForANewOne(t *testing.T) {
 	const spec = "{users: [{name: a, indices: [x]}]}"
-	p := running(t, spec)
+	p := shop.Running(t, spec)
 	object.Patch(p.Composed("role-a"), "status: {state: IGNORED}")
 	name := p.Settle().Composed("role-a").GetName()
 	if !strings.HasPrefix(name, "search-a.") {
@@ -172,22 +156,22 @@ func TestARoleThatOpenSearchAlreadyHasIsLeftForANewOne(t *testing.T) {
 	}
 	// Until the binding has moved, the user has the old role's rights.
 	object.Patch(p.Composed("role-a"), "status: {state: CREATED}")
-	p.Settle().Expect(installing, v1alpha1.ReasonConfiguring)
-	object.Equal(t, at(p.Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
+	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
+	object.Equal(t, shop.At(p.Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
 	// The next cluster must start from that role, to take the user out of it.
-	object.Equal(t, at(p.DeleteXR().Create(xr(spec)).Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
+	object.Equal(t, shop.At(p.DeleteXR().Create(shop.XR(spec)).Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
 }
 
 func TestASecurityJobThatASidecarKeepsAliveCountsAsDone(t *testing.T) {
-	p := running(t, "{}")
+	p := shop.Running(t, "{}")
 	job := object.Patch(p.Get("Job shop/search-securityconfig-update"), "status: {conditions: null}")
 	pod := object.New("v1", "Pod", "shop/job", "{metadata: {labels: {batch.kubernetes.io/controller-uid: %q}}, status: {containerStatuses: [{name: updater, state: {running: {}}}]}}", job.GetUID())
-	p.Add(pod).Settle().Expect(installing, v1alpha1.ReasonConfiguring)
+	p.Add(pod).Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
 	p.Add(object.Patch(pod, "status: {containerStatuses: [{name: proxy}, {name: updater, state: {terminated: {reason: Completed}}}]}")).Settle().ExpectReady()
 }
 
 func TestARestartThatWaitsForGreenHoldsUpNoUser(t *testing.T) {
-	p := running(t, "{}")
+	p := shop.Running(t, "{}")
 	object.Patch(p.Composed("cluster"), "status: {health: yellow}")
 	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {updatedReplicas: 0}")
 	object.Equal(t, p.Edit("{users: [{name: a, indices: [x]}]}").Settle().Composed("user-a") != nil, "true")

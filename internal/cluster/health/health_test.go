@@ -1,4 +1,4 @@
-package cluster_test
+package health_test
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/shop"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
@@ -24,10 +25,10 @@ func TestEveryRecordingHasAUsefulStatus(t *testing.T) {
 	} {
 		t.Run(c.recording, func(t *testing.T) {
 			recorded := object.Patch(standin.Recorded(c.recording), "metadata: {name: search, namespace: search-system}")
-			p := live(t).Add(object.Namespace("search-system"), object.New("storage.k8s.io/v1", "StorageClass", "local-path", ""))
-			p.Create(xr("{namespace: search-system, storage: null, version: "+object.Text(recorded, "spec.general.version")+"}")).Observe("cluster", recorded).Settle()
+			p := shop.Live(t).Add(object.Namespace("search-system"), object.New("storage.k8s.io/v1", "StorageClass", "local-path", ""))
+			p.Create(shop.XR("{namespace: search-system, storage: null, version: "+object.Text(recorded, "spec.general.version")+"}")).Observe("cluster", recorded).Settle()
 			p.Add(standin.StatefulSet(p.Composed("cluster"))).Settle()
-			status := object.Patch(&object.Object{Object: p.XR.DeepCopy().Object}, "status: {message: null}")
+			status := object.Patch(&object.Object{Object: p.XR.DeepCopy().Object}, "status: {message: null, seal: null}")
 			object.Equal(t, status.Object["status"], c.want+rest)
 			if got := p.Status().Message; !strings.Contains(got, c.message) {
 				t.Errorf("got message %q, want one with %q", got, c.message)
@@ -59,9 +60,9 @@ func TestReadyNeedsEverySignal(t *testing.T) {
 		{set, "metadata: {generation: 2}", v1alpha1.ReasonNodesStarting},
 		{set, "spec: {template: {metadata: {annotations: {opensearch.fn.crossplane.io/pods: earlier}}}}", v1alpha1.ReasonNodesStarting},
 		{job, "status: {conditions: null}", v1alpha1.ReasonConfiguring},
-		{job, jobFailed, v1alpha1.ReasonSecurityJobFailed},
+		{job, standin.JobFailed, v1alpha1.ReasonSecurityJobFailed},
 	} {
-		p := running(t, "{}")
+		p := shop.Running(t, "{}")
 		object.Patch(p.Get(c.id), c.patch)
 		if got := p.Call().Status(); got.Reason != c.want {
 			t.Errorf("with %s on %s, got %s (%s), want %s", c.patch, c.id, got.Reason, got.Message, c.want)
@@ -69,13 +70,11 @@ func TestReadyNeedsEverySignal(t *testing.T) {
 	}
 }
 
-const jobFailed = `status: {conditions: [{type: Failed, status: "True"}]}`
-
 func TestOnlyAFailureOfTheUpgraderIsQuoted(t *testing.T) {
-	p := running(t, "{}").Edit("{version: 3.6.0}").Settle()
+	p := shop.Running(t, "{}").Edit("{version: 3.6.0}").Settle()
 	for note, quoted := range map[string]bool{"Deleted pod search-nodes-0": false, "Could not delete pod": true} {
 		object.Patch(p.Composed("cluster"), "status: {componentsStatus: [{component: Upgrader, description: nodes, conditions: ["+note+"]}]}")
-		if message := p.Settle().Expect(installing, v1alpha1.ReasonUpgrading).Status().Message; strings.Contains(message, note) != quoted {
+		if message := p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonUpgrading).Status().Message; strings.Contains(message, note) != quoted {
 			t.Errorf("with %q, got %q", note, message)
 		}
 	}
@@ -85,7 +84,7 @@ func TestAReadyClusterAsksForLittle(t *testing.T) {
 	p := sim.Production(t, sim.Of(cluster.Compose))
 	object.Equal(t, p.Asked(), `[Job search-system/evidence-securityconfig-update, Secret search-system/evidence-admin-credentials, Secret search-system/evidence-admin-tls,
 		Secret search-system/evidence-dashboards-credentials, Secret search-system/evidence-http-tls, Secret search-system/snapshot-credentials, StatefulSet search-system, "XOpenSearchOperator "]`)
-	object.Equal(t, running(t, "{}").Asked(), `[Job shop/search-securityconfig-update, Secret shop/search-admin-password, Secret shop/search-http-cert, StatefulSet shop, "XOpenSearchOperator "]`)
+	object.Equal(t, shop.Running(t, "{}").Asked(), `[Job shop/search-securityconfig-update, Secret shop/search-admin-password, Secret shop/search-http-cert, StatefulSet shop, "XOpenSearchOperator "]`)
 }
 
 // phases steps until the operator rests, and lists each phase and reason once.
@@ -101,7 +100,7 @@ func phases(p *sim.Plane) []string {
 
 func TestReadyComesOnceAndNoPodIsRestartedForIt(t *testing.T) {
 	for _, input := range []string{"{}", "diagnostics: {pods: false}"} {
-		p := live(t).WithInput(input).Create(claim("{users: [{name: a, indices: [x]}]}")).Settle().Step()
+		p := shop.Live(t).WithInput(input).Create(shop.Claim("{users: [{name: a, indices: [x]}]}")).Settle().Step()
 		first := p.Get("Pod shop/search-nodes-0").GetUID()
 		if seen := phases(p); slices.Index(seen, "Ready Available") != len(seen)-1 || p.Get("Pod shop/search-nodes-0").GetUID() != first {
 			t.Errorf("with %s, it went through %q, and its first pod was %s", input, seen, first)
@@ -111,11 +110,11 @@ func TestReadyComesOnceAndNoPodIsRestartedForIt(t *testing.T) {
 
 func TestOnlyAnEditOfThePodsRestartsThemAndEndsReady(t *testing.T) {
 	for edit, restarts := range map[string]bool{
-		"{settings: {a.b: c}}": true, "{resources: {limits: {cpu: 1}}}": true, "{env: [{name: A}]}": true, "{monitoring: true}": true, "{" + certManager + "}": true,
+		"{settings: {a.b: c}}": true, "{resources: {limits: {cpu: 1}}}": true, "{env: [{name: A}]}": true, "{monitoring: true}": true, "{" + shop.CertManager + "}": true,
 		"{storage: {size: 20Gi}}": false, "{podDisruptionBudget: {maxUnavailable: 1}}": false, "{snapshots: {bucket: other}}": false, "{restore: {}}": false,
 		"{dashboards: {enabled: true}}": false, "{expose: {api: {type: Ingress, host: a.test}}}": false, "{nodes: 4}": false,
 	} {
-		p := running(t, "{"+snapshots+"}")
+		p := shop.Running(t, "{"+shop.Snapshots+"}")
 		first := p.Get("Pod shop/search-nodes-0").GetUID()
 		if p.Edit(edit).Settle(); restarts && p.Status().Ready {
 			t.Errorf("%s is Ready before any pod has it", edit)
@@ -127,42 +126,42 @@ func TestOnlyAnEditOfThePodsRestartsThemAndEndsReady(t *testing.T) {
 }
 
 func TestAPendingPodIsNeverCountedAsReady(t *testing.T) {
-	p := running(t, "{}").Edit("{resources: {requests: {memory: 64Gi}}}").Settle()
+	p := shop.Running(t, "{}").Edit("{resources: {requests: {memory: 64Gi}}}").Settle()
 	for object.Text(p.Get("Pod shop/search-nodes-0"), "status.phase") != "Pending" {
 		p.Step()
 	}
-	p.Expect(failed, v1alpha1.ReasonPodUnschedulable, "Pod shop/search-nodes-0", "Insufficient memory")
-	object.Equal(t, []any{at(p, "cluster", "status.availableNodes"), p.Status().AvailableNodes}, "[3, 2]")
-	p.WithInput("diagnostics: {pods: false}").Settle().Expect(installing, v1alpha1.ReasonNodesStarting)
+	p.Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable, "Pod shop/search-nodes-0", "Insufficient memory")
+	object.Equal(t, []any{shop.At(p, "cluster", "status.availableNodes"), p.Status().AvailableNodes}, "[3, 2]")
+	p.WithInput("diagnostics: {pods: false}").Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting)
 }
 
 func TestRedInTheMiddleOfARestartIsNoFailure(t *testing.T) {
-	p := running(t, "{}").Edit("{settings: {a.b: c}}").Settle().Step()
+	p := shop.Running(t, "{}").Edit("{settings: {a.b: c}}").Settle().Step()
 	for !p.Status().Ready {
-		if before := at(p, "cluster", "status.health"); before != "green" || at(p, "cluster", "status.componentsStatus.0") != nil {
+		if before := shop.At(p, "cluster", "status.health"); before != "green" || shop.At(p, "cluster", "status.componentsStatus.0") != nil {
 			object.Patch(p.Composed("cluster"), "status: {health: red}")
-			p.Settle().Expect(installing, v1alpha1.ReasonNodesStarting)
+			p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting)
 		}
 		p.Step()
 	}
 	object.Patch(p.Composed("cluster"), "status: {health: red, availableNodes: 2}")
-	p.Settle().Expect(installing, v1alpha1.ReasonNodesStarting, "red until their shards are")
+	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting, "red until their shards are")
 	object.Patch(p.Composed("cluster"), "status: {availableNodes: 3, componentsStatus: []}")
-	p.Settle().Expect(failed, v1alpha1.ReasonHealthRed)
+	p.Settle().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonHealthRed)
 	object.Patch(p.Composed("cluster"), "status: {componentsStatus: [{component: RollingRestart, status: InProgress}]}")
-	p.Settle().Expect(failed, v1alpha1.ReasonHealthRed)
+	p.Settle().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonHealthRed)
 }
 
 func TestALargeClusterReadsOnlyThePodsToSuspect(t *testing.T) {
-	p := running(t, "{nodes: 150}")
+	p := shop.Running(t, "{nodes: 150}")
 	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 149}")
 	object.Patch(p.Get("Pod shop/search-nodes-149"), "{"+standin.PodUnschedulable+"}")
-	asked := p.Settle().Expect(failed, v1alpha1.ReasonPodUnschedulable).Asked()
+	asked := p.Settle().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable).Asked()
 	object.Equal(t, slices.DeleteFunc(asked, func(id string) bool { return !strings.HasPrefix(id, "Pod ") }), "[Pod shop/search-nodes-149]")
 }
 
 func TestTheTTLFollowsTheState(t *testing.T) {
-	p := live(t).Create(xr("{}"))
+	p := shop.Live(t).Create(shop.XR("{}"))
 	ttl := func() string { return p.Call().Response.GetMeta().GetTtl().AsDuration().String() }
 	object.Equal(t, ttl(), "5s")
 	p.Run()
@@ -176,7 +175,7 @@ func TestTheTTLFollowsTheState(t *testing.T) {
 }
 
 func TestAnOpenCircuitBreakerGetsAnEventInEachReconcile(t *testing.T) {
-	p := running(t, "{}")
+	p := shop.Running(t, "{}")
 	pulse := func(responsive string) []any {
 		object.Patch(p.XR, `status: {conditions: [{type: Responsive, status: "`+responsive+`"}]}`)
 		return []any{p.Reconcile().Response.GetMeta().GetTtl().GetSeconds(), p.Composed("record").GetAnnotations()[v1alpha1.Group+"/pulse"]}
@@ -185,16 +184,16 @@ func TestAnOpenCircuitBreakerGetsAnEventInEachReconcile(t *testing.T) {
 }
 
 func TestPodsArePolledWhileTheyStartAndWatchedOnceTheyFail(t *testing.T) {
-	p := live(t)
+	p := shop.Live(t)
 	p.Watching = true
-	p.Create(claim("{profile: production, users: [{name: a, indices: [x]}]}")).Settle().Step().ExpectKeys("cluster", "network-policy", "operator-usage", "record")
+	p.Create(shop.Claim("{profile: production, users: [{name: a, indices: [x]}]}")).Settle().Step().ExpectKeys("cluster", "network-policy", "operator-usage", "record")
 	watched := func() bool { return slices.Contains(p.Asked(), "Pod shop") }
 	if watched() || len(p.Response.GetContext().GetFields()) > 0 {
 		t.Errorf("it requires %q, and leaves the context %v", p.Asked(), p.Response.GetContext())
 	}
 	pod := p.Get("Pod shop/search-nodes-0").DeepCopy()
 	object.Patch(p.Get("Pod shop/search-nodes-0"), "{"+standin.PodUnschedulable+"}")
-	if p.Reconcile().Expect(failed, v1alpha1.ReasonPodUnschedulable); !watched() {
+	if p.Reconcile().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable); !watched() {
 		t.Errorf("it requires only %q", p.Asked())
 	}
 	p.Add(pod).Run().ExpectReady()

@@ -1,4 +1,4 @@
-package cluster_test
+package network_test
 
 import (
 	"net/netip"
@@ -12,8 +12,16 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/shop"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 )
+
+func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
+	shop.ExpectRefusals(t, map[string]string{
+		"{networkPolicy: {egressCidrs: [10.0.0.1/8]}}":   `spec.networkPolicy.egressCidrs[0]: "10.0.0.0/8"`,
+		"{networkPolicy: {egressNamespaceLabels: [{}]}}": "spec.networkPolicy.egressNamespaceLabels[0]: every namespace",
+	})
+}
 
 // party is a pod, or an address outside Kubernetes.
 type party struct {
@@ -56,7 +64,7 @@ func (f flow) passes(p *sim.Plane) bool {
 		if p.Composed(key) == nil {
 			continue
 		}
-		spec := object.As[networkingv1.NetworkPolicySpec](at(p, key, "spec"))
+		spec := object.As[networkingv1.NetworkPolicySpec](shop.At(p, key, "spec"))
 		governed := networkingv1.NetworkPolicyPeer{PodSelector: &spec.PodSelector}
 		in := slices.ContainsFunc(spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool { return f.matches(f.from, rule.From, rule.Ports) })
 		out := slices.ContainsFunc(spec.Egress, func(rule networkingv1.NetworkPolicyEgressRule) bool { return f.matches(f.to, rule.To, rule.Ports) })
@@ -95,8 +103,8 @@ func TestThePolicyPassesTheNeededFlowsAndNoOthers(t *testing.T) {
 		{"{}", nil, []flow{tcp(node, public, 443), tcp(in("monitoring"), node, 9200), tcp(public, node, 9200), tcp(in("ingress-nginx"), node, 9200)}},
 		{"{monitoring: true}", []flow{tcp(in("monitoring"), node, 9200), tcp(node, public, 443), tcp(node, host("2001:db8::1"), 443)}, []flow{tcp(node, host("10.0.0.1"), 443), tcp(node, public, 80)}},
 		{"{snapshots: {bucket: backups, credentialsSecret: {name: s3}, endpoint: 'https://s3.test:9000'}}", []flow{tcp(node, public, 9000), tcp(node, public, 443)}, []flow{tcp(node, host("192.168.0.1"), 9000)}},
-		{"{" + snapshots + ", networkPolicy: {egressCidrs: [10.0.0.0/8]}}", []flow{tcp(node, host("10.0.0.1"), 9000)}, []flow{tcp(node, public, 443)}},
-		{"{" + snapshots + ", networkPolicy: {egressCidrs: [10.0.0.0/8], allowPluginDownloads: true}}", []flow{tcp(node, public, 443)}, []flow{tcp(node, host("172.16.0.1"), 443)}},
+		{"{" + shop.Snapshots + ", networkPolicy: {egressCidrs: [10.0.0.0/8]}}", []flow{tcp(node, host("10.0.0.1"), 9000)}, []flow{tcp(node, public, 443)}},
+		{"{" + shop.Snapshots + ", networkPolicy: {egressCidrs: [10.0.0.0/8], allowPluginDownloads: true}}", []flow{tcp(node, public, 443)}, []flow{tcp(node, host("172.16.0.1"), 443)}},
 		{"{plugins: [analysis-icu], networkPolicy: {allowPluginDownloads: false}}", nil, []flow{tcp(node, public, 443)}},
 		{
 			"{networkPolicy: {operatorNamespace: ops, ingressNamespaceLabels: {kubernetes.io/metadata.name: web}, egressNamespaceLabels: [{kubernetes.io/metadata.name: minio}]}}",
@@ -115,7 +123,7 @@ func TestThePolicyPassesTheNeededFlowsAndNoOthers(t *testing.T) {
 		},
 	} {
 		t.Run(c.spec, func(t *testing.T) {
-			p := live(t).Create(xr(c.spec)).Edit("{profile: production}").Run().ExpectReady()
+			p := shop.Live(t).Create(shop.XR(c.spec)).Edit("{profile: production}").Run().ExpectReady()
 			for _, f := range slices.Concat(always, c.open) {
 				if !f.passes(p) {
 					t.Errorf("blocked %+v", f)
@@ -131,24 +139,8 @@ func TestThePolicyPassesTheNeededFlowsAndNoOthers(t *testing.T) {
 }
 
 func TestAPolicyThatMayBlockDownloadsSaysSoUntilTheClusterStarts(t *testing.T) {
-	p := live(t).Create(xr("{profile: production, monitoring: true, networkPolicy: {egressCidrs: [10.0.0.0/8]}}")).Settle()
+	p := shop.Live(t).Create(shop.XR("{profile: production, monitoring: true, networkPolicy: {egressCidrs: [10.0.0.0/8]}}")).Settle()
 	object.Patch(p.Composed("cluster"), "status: {phase: RUNNING, health: unknown}")
-	p.Settle().Expect(installing, v1alpha1.ReasonNodesStarting, "allowPluginDownloads")
+	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting, "allowPluginDownloads")
 	p.Run().ExpectReady().ExpectWarning("may block the plugin downloads")
-}
-
-func TestExposedEndpointsShowInStatus(t *testing.T) {
-	p := live(t).Create(xr("{dashboards: {enabled: true}, expose: {api: {type: LoadBalancer}, dashboards: {type: Ingress, host: a.test}}}")).Run().ExpectReady()
-	status := p.Status()
-	object.Equal(t, []string{status.ExternalEndpoint, status.DashboardsEndpoint, status.DashboardsExternalEndpoint},
-		"['https://192.0.2.7:9200', 'https://search-dashboards.shop.svc.cluster.local:5601', 'https://a.test']")
-	object.Patch(p.Composed("api-service"), "status: null")
-	p.Settle().Expect(installing, v1alpha1.ReasonWaitingForResource, "Service shop/search-external")
-}
-
-func TestDashboardsThatAreTurnedOffStop(t *testing.T) {
-	p := running(t, "{profile: production, dashboards: {enabled: true}}").Add(object.New("apps/v1", "Deployment", "shop/search-dashboards", ""))
-	p.Edit("{dashboards: null}").Run().ExpectReady()
-	object.Equal(t, []any{at(p, "cluster", "spec.dashboards"), p.Composed("dashboards-network-policy") != nil, p.Status().DashboardsEndpoint},
-		"[{enable: true, replicas: 0, version: 3.5.0}, true, '']")
 }

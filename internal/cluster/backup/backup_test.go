@@ -1,0 +1,150 @@
+package backup_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/shop"
+	"github.com/functionopensearch/function-opensearch/test/sim"
+	"github.com/functionopensearch/function-opensearch/test/standin"
+)
+
+func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
+	shop.ExpectRefusals(t, map[string]string{
+		"{snapshots: {bucket: backups}}":                                                    "spec.snapshots.credentialsSecret.name: is required",
+		"{snapshots: {schedule: '@daily'}}":                                                 "spec.snapshots.bucket: is required",
+		"{snapshots: {bucket: backups, credentialsSecret: {name: a.b}}}":                    "spec.snapshots.credentialsSecret.name: no dots",
+		"{snapshots: {bucket: backups, credentialsSecret: {name: a}, schedule: nightly}}":   "spec.snapshots.schedule: five cron fields",
+		"{snapshots: {bucket: backups, credentialsSecret: {name: a}, keep: 3}}":             "spec.snapshots.schedule: is needed for keep",
+		"{snapshots: {bucket: backups, credentialsSecret: {name: a}, endpoint: s3.a.test}}": `spec.snapshots.endpoint: write it as "https://s3.a.test"`,
+		"{restore: {credentialsSecret: {name: a}}}":                                         "spec.restore.bucket: is required",
+	})
+}
+
+func TestRepositoriesAlwaysHaveARegionAndAnEndpoint(t *testing.T) {
+	for fields, want := range map[string]string{
+		"{}":                  `{endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"`,
+		"{region: eu-west-1}": `{endpoint: "https://s3.eu-west-1.amazonaws.com", region: eu-west-1, path_style_access: "false"`,
+		"{endpoint: 'https://s3.ap-south-1.amazonaws.com'}": `{endpoint: "https://s3.ap-south-1.amazonaws.com", region: ap-south-1, path_style_access: "false"`,
+		"{endpoint: 'http://minio:9000'}":                   `{endpoint: "http://minio:9000", region: us-east-1, path_style_access: "true"`,
+	} {
+		p := shop.Offline(t).Create(shop.XR("{" + shop.Snapshots + "}")).Edit("snapshots: " + fields).Reconcile()
+		object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.0.settings"), want+", bucket: backups, base_path: shop/search}")
+	}
+}
+
+func TestARestoreWithItsOwnKeysGetsItsOwnClient(t *testing.T) {
+	p := shop.Offline(t).Create(shop.XR("{" + shop.Snapshots + ", restore: {bucket: old, credentialsSecret: {name: old}}}")).Reconcile()
+	object.Equal(t, shop.At(p, "cluster", "spec.general.keystore.1"), "{secret: {name: old}, keyMappings: {accessKey: s3.client.restore.access_key, secretKey: s3.client.restore.secret_key}}")
+	object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.1.settings"), `{bucket: old, base_path: shop/search, client: restore,
+		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"}`)
+
+	first := shop.At(p, "cluster", "spec.general.snapshotRepositories.1.name")
+	if shop.At(p.Edit("restore: {basePath: other}").Reconcile(), "cluster", "spec.general.snapshotRepositories.1.name") == first {
+		t.Error("two locations share a repository's name")
+	}
+}
+
+func TestTheScheduleShowsInStatus(t *testing.T) {
+	p := shop.Running(t, "{"+shop.Scheduled+"}")
+	object.Patch(p.Composed("snapshot-schedule"), "status: {lastScheduleTime: '2026-01-02T02:00:00Z', lastSuccessfulTime: '2026-01-02T02:05:00Z'}")
+	object.Equal(t, []any{p.Settle().Status().LastSnapshotTime, p.Status().Warnings}, "['2026-01-02T02:05:00Z', null]")
+
+	object.Patch(p.Composed("snapshot-schedule"), "status: {lastScheduleTime: '2026-01-03T02:00:00Z', active: [{name: job}]}")
+	object.Equal(t, p.Settle().Status().Warnings, "null")
+	object.Patch(p.Composed("snapshot-schedule"), "status: {active: null}")
+	p.Settle().ExpectReady().ExpectWarning("due at 2026-01-03T02:00:00Z failed")
+}
+
+func restored(t *testing.T) *sim.Plane {
+	t.Helper()
+	p := shop.Live(t).Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")).Settle()
+	if p.Composed("restore") != nil {
+		t.Error("the restore started before the cluster did")
+	}
+	p.Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
+	object.Equal(t, shop.At(p, "snapshot-schedule", "spec.suspend"), "true")
+	object.Patch(p.Composed("restore"), standin.JobComplete)
+	object.Equal(t, shop.At(p.Run().ExpectReady(), "snapshot-schedule", "spec.suspend"), "false")
+	return p
+}
+
+func TestARestoreRunsOnce(t *testing.T) {
+	for name, change := range map[string]func(*sim.Plane){
+		"nothing changes":           func(*sim.Plane) {},
+		"its fields are edited":     func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
+		"it is removed and added":   func(p *sim.Plane) { p.Edit("restore: null").Run().Edit("restore: {}") },
+		"the cluster is re-created": func(p *sim.Plane) { p.DeleteXR().Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := restored(t)
+			change(p)
+			if keys := p.Run().ExpectReady().Keys(); slices.Contains(keys, "restore") || slices.Contains(keys, "user-restore") {
+				t.Errorf("composed %q", keys)
+			}
+		})
+	}
+}
+
+func TestARestoreRunsAgainForAnotherSnapshotOrNewVolumes(t *testing.T) {
+	restored(t).Edit("restore: null").Run().Edit("restore: {snapshot: other}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring, "other")
+
+	p := restored(t).DeleteXR()
+	p.Delete("PersistentVolumeClaim shop/data-search-nodes-0", "PersistentVolumeClaim shop/data-search-nodes-1", "PersistentVolumeClaim shop/data-search-nodes-2")
+	p.Create(shop.XR("{"+shop.Scheduled+", restore: {}}")).Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
+}
+
+func TestAFailedRestoreIsRetriedByAnEdit(t *testing.T) {
+	p := shop.Running(t, "{"+shop.Snapshots+"}").Edit("restore: {snapshot: wrong}").Run()
+	object.Patch(p.Composed("restore"), `status: {conditions: [{type: Failed, status: "True"}]}`)
+	p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonRestoreFailed, "logs job/search-restore")
+	p.Edit("restore: {snapshot: right}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
+	object.Equal(t, shop.At(p, "restore", "spec.template.spec.containers.0.env.7"), "{name: SNAPSHOT, value: right}")
+}
+
+func TestAJobVerifiesANameThatASuppliedCertificateHas(t *testing.T) {
+	p := shop.Live(t).Add(standin.CA.Named("search", "*.example.com").Secret("shop/server"), standin.CA.Named("admin").Secret("shop/admin"))
+	p.Create(shop.XR("{" + shop.Scheduled + ", " + shop.OwnTLS + "}")).Run().ExpectReady()
+	object.Equal(t, shop.At(p, "snapshot-schedule", "spec.jobTemplate.spec.template.spec.containers.0.env.0"), "{name: OPENSEARCH_URL, value: 'https://search.example.com:9200'}")
+}
+
+func TestKubernetesLeavesTheScriptsAsTheyAre(t *testing.T) {
+	p := shop.Offline(t).Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")).Reconcile()
+	for key, pod := range map[string]string{"restore": "spec.template.spec", "snapshot-schedule": "spec.jobTemplate.spec.template.spec"} {
+		container := object.As[corev1.Container](shop.At(p, key, pod+".containers.0"))
+		for _, variable := range container.Env {
+			if script := container.Command[2]; strings.Contains(script, "$$") || strings.Contains(script, "$("+variable.Name+")") {
+				t.Errorf("the script of %s has $$ or $(%s)", key, variable.Name)
+			}
+		}
+	}
+}
+
+func TestNoJobGetsASidecar(t *testing.T) {
+	p := shop.Running(t, "{"+shop.Snapshots+"}").Edit("{snapshots: {schedule: '@daily'}, restore: {}}").Run()
+	for key, path := range map[string]string{
+		"cluster": "spec.security.config.updateJob.labels", "restore": "spec.template.metadata.labels", "snapshot-schedule": "spec.jobTemplate.spec.template.metadata.labels",
+	} {
+		object.Equal(t, object.As[map[string]string](shop.At(p, key, path))["sidecar.istio.io/inject"], "'false'")
+	}
+}
+
+func TestARestoreIsRememberedWithoutTheRecord(t *testing.T) {
+	p := restored(t).Delete("Secret shop/search-record").Settle().ExpectReady()
+	object.Equal(t, []any{p.Composed("restore"), shop.At(p, "snapshot-schedule", "spec.suspend")}, "[null, false]")
+	object.Equal(t, p.DeleteXR().Create(shop.XR("{"+shop.Scheduled+", restore: {}}")).Run().ExpectReady().Composed("restore"), "null")
+}
+
+func TestAPlatformsBasePathIsAPrefix(t *testing.T) {
+	for _, layer := range []string{"defaults", "fixed"} {
+		p := shop.Offline(t).WithInput(layer + ": {snapshots: {basePath: prod}}").Create(shop.Claim("{" + shop.Snapshots + "}")).Reconcile()
+		object.Equal(t, []any{shop.At(p, "cluster", "spec.general.snapshotRepositories.0.settings.base_path"), p.Status().Warnings}, "[prod/shop/search, null]")
+		object.Equal(t, p.Edit("{restore: {basePath: prod/shop/earlier}}").Call().Problems(), "null")
+		p.Edit("{restore: {basePath: prod/bank/search}}").ExpectRefused("spec.restore.basePath: is not under prod/shop/")
+	}
+}
