@@ -158,4 +158,16 @@ func (p *plane) testPlatformEdit(t *testing.T) {
 	p.Edit(t, claim, "{storage: {size: 30Gi}}")
 	p.ExpectRefused(t, claim, "limit of 10Gi")
 	check()
+
+	p.Edit(t, claim, "{storage: null}")
+	p.ExpectReady(t, claim)
+	deleted := p.Get(clusterIn("platform"))
+	p.mayDelete(deleted)
+	p.BeginDelete(t, deleted)
+	p.Eventually(t, func() error {
+		again := p.Get(deleted)
+		return kube.Present(again != nil && again.GetUID() != deleted.GetUID(), deleted)
+	})
+	p.ExpectReady(t, claim)
+	object.Equal(t, []any{object.At(p.Get(deleted), "spec.general.pluginsList"), object.At(p.Get(deleted), "spec.nodePools.0.resources.limits.memory")}, "[null, 2Gi]")
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -124,9 +125,14 @@ func (s *suite) sharedClaim(t *testing.T) *cluster {
 func (c *cluster) awaitReady(t *testing.T, parts ...string) time.Time {
 	t.Helper()
 	status, seen := c.ExpectReady(t, c.composite, parts...), time.Now()
-	if joined := object.At(c.admin(t).json(t, "GET", "/_cluster/health", ""), "number_of_nodes"); joined != int64(status.AvailableNodes) {
-		t.Errorf("the status says %q, but %v nodes have joined", status.Message, joined)
+	admin := c.admin(t)
+	for _, admin.address = range c.watcher.nodes().addresses {
+		if own := admin.json(t, "GET", "/_cluster/health?local=true", ""); object.At(own, "discovered_cluster_manager") != true {
+			t.Errorf("the status says %q, but the node at %s has not joined", status.Message, admin.address)
+		}
 	}
+	// The manager is the last to apply a join, some seconds after the new node.
+	c.admin(t).expect(t, http.StatusOK, "GET", fmt.Sprintf("/_cluster/health?wait_for_nodes=%d&timeout=%s", status.AvailableNodes, maxLag), "")
 	return seen
 }
 
