@@ -27,8 +27,16 @@ var (
 		"{expose: {api: {type: Ingress, host: a.shop.test, annotations: {nginx.ingress.kubernetes.io/server-alias: bank.test}}}}",
 	}
 	forgeries = [][2]string{
-		{"3.5.0", "5.0.0"}, {`"replicas":3`, `"replicas":9`}, {`"nodes":3`, `"nodes":9`}, {"10Gi", "1Ti"}, {"2Gi", "64Gi"}, {"fast-expandable", "fixed"}, {`,"storageClassName":"fast-expandable"`, ""},
-		{"registry.test/ours", "registry.test/mine"}, {`"tier":"search"`, `"tier":"gpu"`}, {`"deletionProtection":true`, `"deletionProtection":false`},
+		{"3.5.0", "5.0.0"},
+		{`"replicas":3`, `"replicas":9`},
+		{`"nodes":3`, `"nodes":9`},
+		{"10Gi", "1Ti"},
+		{"2Gi", "64Gi"},
+		{"fast-expandable", "fixed"},
+		{`,"storageClassName":"fast-expandable"`, ""},
+		{"registry.test/ours", "registry.test/mine"},
+		{`"tier":"search"`, `"tier":"gpu"`},
+		{`"deletionProtection":true`, `"deletionProtection":false`},
 	}
 )
 

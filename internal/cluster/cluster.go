@@ -138,9 +138,14 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		health.Diagnose(look, want, base, saved.RestoreRuns, hint), admin.Report, health.Progress(look, want, base, restarts, hint), saved.Report, users.Report,
 	)
 
-	// The record goes on learning the admin's password while an edit waits.
+	// With no edit to hold, only the nodes wait, and logins go on following their Secrets.
+	if plan.Held && base.Cluster != nil && base.Unedited(want) {
+		plan.Held, cluster.Deferred = false, true
+	}
 	memory := base.Memory
-	if memory.Admin = admin.Memory; plan.Held {
+	memory.Admin = admin.Memory
+	if plan.Held {
+		// The record goes on learning the admin's password, which the volumes need.
 		record, _ := base.Record(look, want, nil, "", memory)
 		plan.Prepared = append(plan.Prepared, record)
 	}
@@ -177,6 +182,6 @@ func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
 	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
 }
 
-func breachesOf(x *model.Cluster) model.Breaches {
-	return slices.Concat(namespace.Breaches(x), nodes.Breaches(x), storage.Breaches(x), settings.Breaches(x), plugins.Breaches(x), tls.Breaches(x), backup.Breaches(x), dashboards.Breaches(x), expose.Breaches(x))
+func breachesOf(c *model.Cluster) model.Breaches {
+	return slices.Concat(namespace.Breaches(c), nodes.Breaches(c), storage.Breaches(c), settings.Breaches(c), plugins.Breaches(c), tls.Breaches(c), backup.Breaches(c), dashboards.Breaches(c), expose.Breaches(c))
 }

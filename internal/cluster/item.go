@@ -23,7 +23,7 @@ func clusterItem(want *model.Cluster, base *model.Baseline) compose.Item {
 // finish returns the OpenSearchCluster, and refuses one that could not be stored.
 func finish(want *model.Cluster, base *model.Baseline, spec upstream.ClusterSpec, note string) (item compose.Item, r compose.Report) {
 	switch {
-	case base.Applied != nil && model.JSON(base.Applied.Spec) == model.JSON(want.Spec):
+	case base.Unedited(want):
 	case len(note) > maxSpecBytes:
 		r.Refuse("spec", "takes %d KiB with the platform's defaults; the limit is %d KiB, so shorten settings, env or the lists", len(note)>>10, maxSpecBytes>>10)
 	case len(note)+len(model.JSON(spec)) > maxClusterBytes:

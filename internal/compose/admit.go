@@ -86,6 +86,10 @@ func (a *admission) nameFree(item Item) bool {
 	case existing == nil:
 		return true
 	case existing.Terminating(), existing.Metadata.Annotations[OwnerAnnotation] == a.Owner() && !a.Owns(existing):
+		if item.Deferred {
+			// It is not due yet, so this is not what the composite waits for.
+			return false
+		}
 		a.blocks.Wait(v1alpha1.ReasonWaitingForDeletion, "An earlier %s is still being deleted or released. If this lasts, check its finalizers and owner references.", item.Ref)
 		return false
 	case a.Owns(existing), item.Adopt && existing.Controller() == nil:

@@ -30,20 +30,20 @@ func Bootstrap(r *compose.Request) compose.Result {
 			refuseSecondInstallation(r, &plan.Problems)
 		}
 	default:
-		plan.Findings.NeedCRD(ref.Kind)
+		plan.NeedCRD(ref.Kind)
 	}
 
 	status := upstream.ReadInstallation(installation).Status
 	plan.Serving, plan.Warnings = status.Message, status.Warnings
 	switch {
 	case installation.Terminating():
-		plan.Findings.Wait(v1alpha1.ReasonTerminating, "%s is being deleted. It is created again once it has gone, unless this bootstrap is deleted.", ref)
+		plan.Wait(v1alpha1.ReasonTerminating, "%s is being deleted. It is created again once it has gone, unless this bootstrap is deleted.", ref)
 	case status.Reason == "":
-		plan.Findings.Wait(v1alpha1.ReasonWaitingForInstallation, "%s has no status yet. If this lasts, read its Synced condition.", ref)
+		plan.Wait(v1alpha1.ReasonWaitingForInstallation, "%s has no status yet. If this lasts, read its Synced condition.", ref)
 	case status.Failed:
-		plan.Findings.Fail(status.Reason, "%s", status.Message)
+		plan.Fail(status.Reason, "%s", status.Message)
 	case !status.Ready:
-		plan.Findings.Wait(status.Reason, "%s", status.Message)
+		plan.Wait(status.Reason, "%s", status.Message)
 	}
 	result := r.Conclude(plan)
 	result.Status = v1alpha1.OperatorStatus{Summary: result.Summary, Version: status.Version, Running: status.Running}

@@ -37,7 +37,10 @@ var NodeSecrets = []string{AdminPasswordSecret, HTTPSecret, "admin-cert", "trans
 
 // Words that the operator and OpenSearch fix.
 const (
-	Green, Yellow, Red, Unknown = "green", "yellow", "red", "unknown"
+	Green   = "green"
+	Yellow  = "yellow"
+	Red     = "red"
+	Unknown = "unknown"
 
 	AdminUsername      = "admin"
 	DashboardsUsername = "kibanaserver"

@@ -36,7 +36,9 @@ func (p *plane) testEachKind(t *testing.T) {
 		p.resume(namespace)
 		p.ExpectReady(t, o)
 		p.AwaitField(t, o, "status.binding", "{name: search-connection}")
-		object.Equal(t, p.ExpectReady(t, o), fmt.Sprintf(`{ready: true, failed: false, phase: Ready, reason: Available, message: "OpenSearch 3.5.0 is green, with 3 nodes.",
+		status := p.ExpectReady(t, o)
+		status.Seal = ""
+		object.Equal(t, status, fmt.Sprintf(`{ready: true, failed: false, phase: Ready, reason: Available, message: "OpenSearch 3.5.0 is green, with 3 nodes.",
 			endpoint: "https://search.%s.svc.cluster.local:9200", credentialsSecret: search-admin-password, version: 3.5.0, availableNodes: 3, health: green,
 			snapshotRepository: "", binding: {name: search-connection}}`, namespace))
 	}

@@ -176,3 +176,21 @@ func TestARestartThatWaitsForGreenHoldsUpNoUser(t *testing.T) {
 	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {updatedReplicas: 0}")
 	object.Equal(t, p.Edit("{users: [{name: a, indices: [x]}]}").Settle().Composed("user-a") != nil, "true")
 }
+
+func TestLoginsFollowAPasswordWhileAnotherSecretIsMissing(t *testing.T) {
+	login := func(password string) *object.Object {
+		return object.Secret("shop/mine", "username", "admin", "password", password)
+	}
+	p := shop.Live(t).Add(login("first"), object.Secret("shop/b", "password", "b"))
+	p.Create(shop.XR("{adminCredentialsSecret: {name: mine}, users: [{name: a, indices: [x]}, {name: b, indices: [x], passwordSecret: {name: b}}]}")).Run().ExpectReady()
+	p.Add(login("second"), object.Secret("shop/b", "password", "b\n")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecretInvalid)
+	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], object.Data(p.Composed("connection-b"))["password"], p.Status().Users[0].Ready}, "[second, b, true]")
+}
+
+// The operator releases the users of a cluster that was deleted by hand only once the next one serves.
+func TestAUserThatIsStillBeingDeletedHidesNoOtherCause(t *testing.T) {
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
+	leaving := object.Patch(p.Composed("user-a").DeepCopy(), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', ownerReferences: null}")
+	p.DeleteXR().Add(leaving).Create(shop.XR("{users: [{name: a, indices: [x]}]}")).Settle().Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting)
+	p.Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForDeletion, "OpensearchUser").Delete("OpensearchUser shop/search-a").Run().ExpectReady()
+}

@@ -59,7 +59,10 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, acc
 
 func passwordOf(look *compose.Request, want *model.Cluster, base *model.Baseline, a model.Account) []byte {
 	if name := string(a.Password.Name); name != "" {
-		return want.SecretData(look, name)[passwordKeyOf(a.Password)]
+		if supplied := want.SecretData(look, name)[passwordKeyOf(a.Password)]; model.PasswordFault(supplied) == "" {
+			return supplied
+		}
+		return nil
 	}
 	if kept := look.Existing(prefixConnection+a.Name, want.SecretRef(want.ConnectionSecret(a.Name))).SecretData()[model.PasswordKey]; len(kept) > 0 {
 		return kept

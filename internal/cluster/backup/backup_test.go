@@ -148,3 +148,8 @@ func TestAPlatformsBasePathIsAPrefix(t *testing.T) {
 		p.Edit("{restore: {basePath: prod/bank/search}}").ExpectRefused("spec.restore.basePath: is not under prod/shop/")
 	}
 }
+
+func TestANamespaceThatIsNamedLikeThePrefixGainsNothing(t *testing.T) {
+	shop.Offline(t).WithInput("defaults: {snapshots: {basePath: shop}}").Create(shop.Claim("{" + shop.Snapshots + ", restore: {basePath: shop/bank/search}}")).
+		ExpectRefused("spec.restore.basePath: is not under shop/shop/")
+}

@@ -94,13 +94,11 @@ func scoped(want *model.Cluster, basePath string) bool {
 
 // Breaches lists the paths that could be another team's.
 func Breaches(want *model.Cluster) (found model.Breaches) {
-	prefix := want.Namespace + "/"
-	if given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath); given != "" {
-		prefix = strings.TrimSuffix(given, want.Name)
-	}
+	given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath)
+	shared := strings.TrimSuffix(given, want.Namespace+"/"+want.Name)
 	own := func(field, basePath string) {
-		if !strings.HasPrefix(basePath+"/", want.Namespace+"/") && !strings.HasPrefix(basePath+"/", prefix) {
-			found.Borrow(v1beta1.AllowForeignBasePath, field, basePath, "is not under "+prefix+", so it could be another namespace's backups")
+		if !strings.HasPrefix(strings.TrimPrefix(basePath+"/", shared), want.Namespace+"/") {
+			found.Borrow(v1beta1.AllowForeignBasePath, field, basePath, basePath+" is not under "+shared+want.Namespace+"/, so it could be another namespace's backups")
 		}
 	}
 	own("spec.snapshots.basePath", want.Spec.Snapshots.BasePath)

@@ -42,7 +42,8 @@ func Breaches(want *model.Cluster) (found model.Breaches) {
 func Secrets(want *model.Cluster) []model.Secret {
 	return []model.Secret{
 		model.Login(want.Spec.DashboardCredentialsSecret, "spec.dashboardCredentialsSecret", upstream.DashboardsUsername),
-		{Name: want.Child("dashboards-password")}, {Name: want.Child("dashboards-cert")},
+		{Name: want.Child("dashboards-password")},
+		{Name: want.Child("dashboards-cert")},
 	}
 }
 

@@ -33,6 +33,11 @@ func (c *Cluster) Note(restores Restores) string {
 	return JSON(Applied{appliedFormat, c.Platform, c.Spec, c.AssignedIDs, restores})
 }
 
+// Unedited reports whether the spec is the one that was last applied.
+func (b *Baseline) Unedited(want *Cluster) bool {
+	return b.Applied != nil && JSON(b.Applied.Spec) == JSON(want.Spec)
+}
+
 func (b *Baseline) readNote(r *compose.Report, cluster compose.Ref, note string) {
 	var a Applied
 	switch err := json.Unmarshal([]byte(note), &a); {
@@ -43,7 +48,7 @@ func (b *Baseline) readNote(r *compose.Report, cluster compose.Ref, note string)
 		r.Refuse("spec.name", "the annotation %s of %s is damaged; remove it, and the record's copy is used, or failing that today's defaults", AppliedAnnotation, cluster)
 	default:
 		b.Applied, b.Sticky = &a, stickyPart(a.Spec)
-		b.Memory.Restored = append(a.Restored, slices.DeleteFunc(slices.Clone(b.Memory.Restored), func(id string) bool { return slices.Contains(a.Restored, id) })...)
+		b.Memory.Restored = slices.Concat(a.Restored, slices.DeleteFunc(slices.Clone(b.Memory.Restored), func(id string) bool { return slices.Contains(a.Restored, id) }))
 		b.Memory.RestoreDone = b.Memory.RestoreDone || a.RestoreDone
 	}
 }

@@ -55,11 +55,12 @@ func Recall(look *compose.Request, want *Cluster) (base *Baseline, r compose.Rep
 	base.Cluster, base.recordSecret = oursOrAdopted(look, want, KeyCluster, want.ClusterRef()), oursOrAdopted(look, want, KeyRecord, want.RecordRef())
 	damaged := base.readRecord(&r)
 	base.Memory = base.record.Memory
-	if base.Cluster != nil {
+	switch {
+	case base.Cluster != nil:
 		base.readCluster(look, want, &r)
-	} else if damaged != nil {
+	case damaged != nil:
 		r.Refuse("spec.name", "%s of %s is damaged (%v); restore it, or remove that key and set adopt to true", recordKey, want.RecordRef(), damaged)
-	} else {
+	default:
 		base.readRemains(look, want, &r)
 	}
 	if base.Shape != nil && ParseVersion(base.Shape.Version).Major() > 0 {
@@ -93,10 +94,13 @@ func (b *Baseline) readCluster(look *compose.Request, want *Cluster, r *compose.
 		}
 		b.readNote(r, b.Cluster.Ref(), note)
 	}
-	if b.Applied != nil {
+	switch {
+	case b.Applied != nil:
 		b.Shape.Version = higherVersion(b.Shape.Version, string(b.Applied.Spec.Version))
-	} else if b.Sticky = b.Shape.spec(); b.record.validate() == nil {
-		b.Sticky = Overlaid(b.record.Spec, b.Sticky)
+	case b.record.validate() == nil:
+		b.Sticky = Overlaid(b.record.Spec, b.Shape.spec())
+	default:
+		b.Sticky = b.Shape.spec()
 	}
 	b.readWorkload(look, want)
 	b.SecurityJob = look.Get(want.SecurityJobRef())
@@ -114,6 +118,9 @@ func (b *Baseline) readRemains(look *compose.Request, want *Cluster, r *compose.
 	}
 	if b.Shape == nil {
 		b.Memory.Formed, b.Memory.Restores = false, Restores{}
+		if note == "" {
+			b.Sticky = v1alpha1.ClusterSpec{}
+		}
 		return
 	}
 	b.readNote(r, want.ClusterRef(), note)
@@ -134,7 +141,7 @@ func (b *Baseline) Runs(look *compose.Request, want *Cluster) *Cluster {
 	default:
 		shape = &Shape{}
 		for _, v := range b.Volumes(look, want) {
-			if _, seen := shape.Pool(v.Pool); !seen {
+			if _, seen := shape.Pool(v.Pool); !seen && v.Status.Phase != "Pending" {
 				shape.Pools = append(shape.Pools, PoolShape{Name: v.Pool, Storage: v.Storage()})
 			}
 		}

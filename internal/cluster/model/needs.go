@@ -1,11 +1,10 @@
 package model
 
 import (
+	"bytes"
 	"fmt"
-	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
@@ -34,6 +33,20 @@ func Login(ref v1alpha1.SecretRef, path, username string) Secret {
 	return Secret{Name: string(ref.Name), Path: path + ".name", Keys: []string{UsernameKey, PasswordKey}, Username: username, Password: PasswordKey}
 }
 
+// maxPasswordBytes is the most that bcrypt hashes.
+const maxPasswordBytes = 72
+
+// PasswordFault is empty for one that can be used, and never shows it.
+func PasswordFault(password []byte) string {
+	switch {
+	case bytes.ContainsAny(password, "\r\n"):
+		return "has a line break in its password, which some clients strip and others send. Write it again without one, as echo -n does"
+	case len(password) > maxPasswordBytes:
+		return fmt.Sprintf("has a password of more than %d bytes, which cannot be hashed. Use a shorter one", maxPasswordBytes)
+	}
+	return ""
+}
+
 // Account is a user of OpenSearch, with a role of the same name.
 type Account struct {
 	// Path is the field that asks for it.
@@ -47,54 +60,3 @@ type Account struct {
 
 // Rights are actions and action groups of the security plugin.
 type Rights struct{ Cluster, Index []string }
-
-// Breach is one way in which a spec goes against the platform's input.
-type Breach struct {
-	Path, Detail string
-	// Subject says what is at fault, whatever its place in a list.
-	Subject string
-	// Amount is how much of it there is, for a limit.
-	Amount int64
-	// Permission is set where only a team is bound, and says what frees it.
-	Permission v1beta1.Permission
-}
-
-// Breaches are refused in an edit, and a warning in what already runs.
-type Breaches []Breach
-
-// Add appends a breach.
-func (b *Breaches) Add(path, subject, format string, args ...any) {
-	*b = append(*b, Breach{Path: path, Subject: subject, Detail: fmt.Sprintf(format, args...)})
-}
-
-// Limit appends a breach if a size is past a limit that is set.
-func (b *Breaches) Limit(path, subject string, size, limit v1alpha1.Size) {
-	if limit != "" && Bytes(size) > Bytes(limit) {
-		*b = append(*b, Breach{Path: path, Subject: subject, Amount: Bytes(size), Detail: fmt.Sprintf("%s is more than the platform's limit of %s; use less", size, limit)})
-	}
-}
-
-// Borrow appends a value, if it is set, that would borrow the platform's rights.
-func (b *Breaches) Borrow(permission v1beta1.Permission, path, value, risk string) {
-	if value != "" {
-		detail := fmt.Sprintf("%s; remove it, or ask the platform to add %q to claims.allow", risk, permission)
-		*b = append(*b, Breach{Path: path, Subject: string(permission) + " " + value, Detail: detail, Permission: permission})
-	}
-}
-
-// Publish appends the breaches of a name that goes in a certificate or a route.
-func (b *Breaches) Publish(want *Cluster, path, name string) {
-	allowed := want.InDomains(name)
-	if domains := want.Input.Limits.Domains; domains != nil && !allowed {
-		b.Add(path, "domain "+name, "%s is outside the platform's domains; use a name in %s", name, Listed(domains))
-	}
-	// A pod's DNS search path completes "service" and "service.namespace".
-	for _, own := range []string{want.Namespace, want.Namespace + ".svc", want.Namespace + ".svc." + want.Domain} {
-		if strings.HasSuffix(name, "."+own) && (own != want.Namespace || strings.Count(name, ".") == 1) {
-			return
-		}
-	}
-	if InDomain(name, "svc") || InDomain(name, want.Domain) || strings.Count(name, ".") < 2 && name != want.Name && !allowed {
-		b.Borrow(v1beta1.AllowForeignNames, path, name, name+" could name a Service of another namespace")
-	}
-}

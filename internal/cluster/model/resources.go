@@ -85,10 +85,12 @@ func Completed(own, fallback v1alpha1.Resources) v1alpha1.Resources {
 }
 
 // layered lays a spec's resources over the platform's. A lone memory value sets
-// both, unless the platform fixes the other or the cluster already runs with it.
+// both, unless the platform fixes the other. Either way, a pair that runs stays.
 func layered(own, platform, fixed, running v1alpha1.Resources) v1alpha1.Resources {
-	merged := Overlaid(platform, own)
-	if fixed.Requests.Memory+fixed.Limits.Memory != "" || merged.Requests.Memory == running.Requests.Memory && merged.Limits.Memory == running.Limits.Memory {
+	runs := func(r v1alpha1.Resources) bool {
+		return r.Requests.Memory == running.Requests.Memory && r.Limits.Memory == running.Limits.Memory
+	}
+	if merged := Overlaid(platform, own); !runs(Completed(own, platform)) && (runs(merged) || fixed.Requests.Memory+fixed.Limits.Memory != "") {
 		own.Requests.Memory, own.Limits.Memory = merged.Requests.Memory, merged.Limits.Memory
 	}
 	return Completed(own, platform)

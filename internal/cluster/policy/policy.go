@@ -4,6 +4,7 @@ package policy
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
@@ -13,7 +14,7 @@ import (
 // Enforce refuses a change that breaches the input, and only warns of a breach that
 // already runs: a platform's edit must not stop a cluster. features lists theirs.
 func Enforce(look *compose.Request, want *model.Cluster, base *model.Baseline, features func(*model.Cluster) model.Breaches) (r compose.Report) {
-	found := slices.DeleteFunc(append(fixedBreaches(want), features(want)...), func(b model.Breach) bool {
+	found := slices.DeleteFunc(append(fixedBreaches(want, true), features(want)...), func(b model.Breach) bool {
 		return b.Permission != "" && (want.Team == "" || slices.Contains(want.Input.Claims.Allow, b.Permission))
 	})
 	if len(found) == 0 {
@@ -21,12 +22,12 @@ func Enforce(look *compose.Request, want *model.Cluster, base *model.Baseline, f
 	}
 	// The platform's own values borrow nothing, and its own pools may differ from what it fixes.
 	supplied := slices.DeleteFunc(features(want.With(want.Platform)), func(b model.Breach) bool { return b.Permission == "" })
-	supplied = append(supplied, fixedBreaches(want.With(model.Overlaid(want.Input.Defaults, want.Input.Fixed)))...)
+	supplied = append(supplied, fixedBreaches(want.With(model.Overlaid(want.Input.Defaults, want.Input.Fixed)), true)...)
 	if found = slices.DeleteFunc(found, func(b model.Breach) bool { return covers(supplied, b) }); len(found) == 0 {
 		return r
 	}
 	runs := base.Runs(look, want)
-	running := append(fixedBreaches(runs), features(runs)...)
+	running := append(fixedBreaches(runs, base.Applied != nil), features(runs)...)
 	for _, b := range found {
 		if covers(running, b) {
 			r.Warn("%s: %s. It keeps running, but could not be created so today.", b.Path, b.Detail)
@@ -42,8 +43,9 @@ func covers(these model.Breaches, other model.Breach) bool {
 	return slices.ContainsFunc(these, func(b model.Breach) bool { return b.Subject == other.Subject && b.Amount >= other.Amount })
 }
 
-// fixedBreaches also binds each pool's own copy of a field.
-func fixedBreaches(want *model.Cluster) (found model.Breaches) {
+// fixedBreaches also binds each pool's own copy of a field. Unless the spec is
+// whole, an unset field is one that we do not know, but for the volumes'.
+func fixedBreaches(want *model.Cluster, whole bool) (found model.Breaches) {
 	fixed := want.Input.Fixed
 	if !model.IsSet(fixed) {
 		return nil
@@ -51,7 +53,7 @@ func fixedBreaches(want *model.Cluster) (found model.Breaches) {
 	compare := func(path string, pool v1alpha1.DNSLabel, fixed map[string]string, spec v1alpha1.ClusterSpec) {
 		actual := leaves("", spec)
 		for _, field := range slices.Sorted(maps.Keys(fixed)) {
-			if !model.SameLeaf(field, fixed[field], actual[field]) {
+			if known := whole || actual[field] != "" || strings.HasPrefix(field, ".storage."); known && !model.SameLeaf(field, fixed[field], actual[field]) {
 				found.Add(path+field, string(pool)+field+actual[field], "the platform fixes this at %s; set it to that, or leave it out of a new cluster", compose.Quote(fixed[field]))
 			}
 		}

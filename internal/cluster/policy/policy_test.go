@@ -21,6 +21,7 @@ func TestDefaultsMergeMapsAndListsReplace(t *testing.T) {
 func TestFixedValuesAndLimitsRefuse(t *testing.T) {
 	for _, c := range []struct{ input, spec, cause string }{
 		{"fixed: {nodes: 5}", "{nodes: 3}", "spec.nodes: fixes this at 5"},
+		{"fixed: {podDisruptionBudget: {maxUnavailable: 1}}", "{podDisruptionBudget: {minAvailable: 3}}", "spec.podDisruptionBudget.maxUnavailable: fixes this at 1"},
 		{"fixed: {monitoring: true}", "{monitoring: false}", "spec.monitoring: fixes this at true"},
 		{"limits: {maxNodes: 4}", "{pools: [{name: hot, nodes: 2}]}", "spec.nodes: limit of 4"},
 		{"limits: {maxStorage: 5Gi}", "{}", "spec.storage.size: limit of 5Gi"},
@@ -98,4 +99,12 @@ func TestAFixedValueBindsEveryFieldWithItsEffect(t *testing.T) {
 	// The platform's own pools may differ, and order is no difference.
 	p := shop.Offline(t).WithInput("{fixed: {storage: {size: 10Gi}, plugins: [a, b]}, defaults: " + pool("storage: {size: 1Ti}") + "}").Create(shop.XR("{plugins: [b, a]}"))
 	object.Equal(t, p.Call().Problems(), "null")
+}
+
+func TestFixingADefaultMovesNoRunningCluster(t *testing.T) {
+	const limit = ": {resources: {limits: {memory: 4Gi}}}"
+	for _, request := range []string{"3Gi", "8Gi"} {
+		p := shop.Live(t).WithInput("defaults" + limit).Create(shop.Claim("{resources: {requests: {memory: " + request + "}}}")).Run()
+		object.Equal(t, shop.At(p.WithInput("fixed"+limit).Run().ExpectReady().ExpectWarning("fixes this"), "cluster", "spec.nodePools.0.resources.limits.memory"), request)
+	}
 }

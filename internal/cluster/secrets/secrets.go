@@ -3,7 +3,6 @@
 package secrets
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
-
-// maxPasswordBytes is the most that bcrypt hashes.
-const maxPasswordBytes = 72
 
 // Validate refuses a supplied Secret that has the name of a generated one. It would
 // be overwritten, or deleted with the cluster.
@@ -80,17 +76,7 @@ func fault(need model.Secret, data map[string][]byte) string {
 	case need.Username != "" && string(data[model.UsernameKey]) != need.Username:
 		return fmt.Sprintf("must have the username %q, with no line break after it: the operator supports no other. Correct it", need.Username)
 	case need.Password != "":
-		return passwordFault(data[need.Password])
-	}
-	return ""
-}
-
-func passwordFault(password []byte) string {
-	switch {
-	case bytes.ContainsAny(password, "\r\n"):
-		return "has a line break in its password, which some clients strip and others send. Write it again without one, as echo -n does"
-	case len(password) > maxPasswordBytes:
-		return fmt.Sprintf("has a password of more than %d bytes, which cannot be hashed. Use a shorter one", maxPasswordBytes)
+		return model.PasswordFault(data[need.Password])
 	}
 	return ""
 }

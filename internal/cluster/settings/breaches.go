@@ -68,11 +68,25 @@ func unallocatable(want *model.Cluster, fromEnv v1alpha1.Settings) (found model.
 			found.Add("spec.settings["+awareness+"]", fmt.Sprint(attribute, " of ", pool), "would put no shard on pool %s, which has no node.attr.%s; set that in its settings, or remove this", pool, compose.Quote(attribute))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(model.Overlaid(want.Spec.Settings, fromEnv))) {
-		attribute, required := strings.CutPrefix(key, allocation+"require.")
-		if value, _ := setting(want.Pools[0], key); required && value != "" && !strings.HasPrefix(attribute, "_") && len(holders) > 0 && len(lacking(attribute)) == len(holders) {
-			found.Add("spec.settings["+key+"]", key, "would put no shard anywhere, since no data node has node.attr.%s; set that in a pool's settings, or remove this", attribute)
+	return append(found, unmetFilters(model.Overlaid(want.Spec.Settings, fromEnv), func(attribute string) bool { return len(holders) > 0 && len(lacking(attribute)) == len(holders) })...)
+}
+
+// unmetFilters goes by OpenSearch's rule that a node must meet every require, and one include.
+func unmetFilters(settings v1alpha1.Settings, absent func(attribute string) bool) model.Breaches {
+	unmet, included := map[string]model.Breaches{}, false
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		rest, allocates := strings.CutPrefix(key, allocation)
+		switch filter, attribute, _ := strings.Cut(rest, "."); {
+		case !allocates || settings[key] == "":
+		case !strings.HasPrefix(attribute, "_") && absent(attribute):
+			detail := "would put no shard anywhere, since no data node has node.attr." + attribute + "; set that in a pool's settings, or remove this"
+			unmet[filter] = append(unmet[filter], model.Breach{Path: "spec.settings[" + key + "]", Subject: key, Detail: detail})
+		case filter == "include":
+			included = true
 		}
 	}
-	return found
+	if included {
+		return unmet["require"]
+	}
+	return append(unmet["require"], unmet["include"]...)
 }

@@ -28,9 +28,11 @@ func TestShardsAreNeverPlacedByAnAttributeThatNodesLack(t *testing.T) {
 		"{settings: {" + aware + ": zone}}":                            "spec.settings[" + aware + "]: pool nodes, which has no node.attr.zone",
 		"{env: [{name: " + aware + ", value: zone}]}":                  "spec.settings[" + aware + "]: node.attr.zone",
 		"{settings: {" + aware + `: '["zone", "rack"]'}, ` + hot + "}": "spec.settings[" + aware + "]: pool hot, which has no node.attr.rack",
+		"{settings: {cluster.routing.allocation.include.zone: a}}":     "spec.settings[cluster.routing.allocation.include.zone]: no data node has node.attr.zone",
 		"{settings: {" + require + ": hot}}":                           "spec.settings[" + require + "]: no data node has node.attr.temp",
 	})
 	for _, spec := range []string{
+		"{settings: {cluster.routing.allocation.include.zone: a, cluster.routing.allocation.include.rack: a, cluster.routing.allocation.exclude.b: c}, " + hot + "}",
 		"{settings: {" + aware + ": zone, " + require + ": hot}, " + hot + "}",
 		"{settings: {" + aware + ": zone}, env: [{name: node.attr.zone, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}",
 	} {

@@ -58,9 +58,10 @@ func guardStorage(look *compose.Request, want *model.Cluster, base *model.Baseli
 			undo = "leave it unset"
 		}
 		if idle {
-			undo += ", or give the pool another name"
+			r.Refuse(path+".storageClassName", "cannot change, because the StatefulSet of pool %s keeps its class; %s, or give the pool another name", p.Name, undo)
+		} else {
+			r.Refuse(path+".storageClassName", "cannot change, because existing volumes keep their class; %s. %s", undo, base.StartOver(want))
 		}
-		r.Refuse(path+".storageClassName", "cannot change, because existing volumes keep their class; %s. %s", undo, base.StartOver(want))
 		return
 	}
 	switch was, size := model.Bytes(before.Storage.Size), model.Bytes(p.Storage.Size); {

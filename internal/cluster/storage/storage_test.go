@@ -59,7 +59,7 @@ func TestOnlyVolumesThatExistBindASpec(t *testing.T) {
 
 	p.DeleteXR().Delete("PersistentVolumeClaim shop/data-search-hot-0").Create(shop.XR("{pools: []}")).Run().ExpectReady()
 	p.DeleteXR().Delete("PersistentVolumeClaim shop/data-search-nodes-0", "PersistentVolumeClaim shop/data-search-nodes-1", "PersistentVolumeClaim shop/data-search-nodes-2")
-	p.Create(shop.XR("{version: 2.19.1, storage: {size: 1Gi, storageClassName: fixed}}")).Run().ExpectReady()
+	p.WithInput("fixed: {version: 2.19.1}").Create(shop.XR("{storage: {size: 1Gi, storageClassName: fixed}}")).Run().ExpectReady()
 }
 
 func TestVolumesAreKnownByTheirNames(t *testing.T) {
@@ -95,4 +95,9 @@ func TestVolumesOutsideThePlatformsLimitsCanBeTakenBack(t *testing.T) {
 	p.DeleteXR().Delete("Secret shop/search-record").Add(object.Secret("shop/old", "username", "admin", "password", "old"))
 	p.Create(shop.XR("{adopt: true, version: 3.5.0, adminCredentialsSecret: {name: old}}")).Run().ExpectReady()
 	p.Edit("{pools: [{name: hot, nodes: 1}]}").ExpectRefused("spec.pools[0].storage.size", "spec.pools[0].storage.storageClassName")
+}
+
+func TestAVolumeThatWasNeverBoundExcusesNothing(t *testing.T) {
+	p := shop.Live(t).Add(object.Patch(shop.Volume("search-nodes-0", "{}"), "status: {phase: Pending}")).WithInput("limits: {maxStorage: 5Gi}")
+	p.Create(shop.Claim("{adopt: true, version: 3.5.0, adminCredentialsSecret: {name: old}}")).ExpectRefused("spec.storage.size: limit of 5Gi")
 }

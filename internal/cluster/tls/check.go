@@ -1,8 +1,6 @@
 package tls
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,8 +10,6 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
-
-const convertKey = "Convert it with openssl pkcs8 -topk8 -nocrypt, or set privateKey.encoding to PKCS8 on its Certificate"
 
 // Facts are what others need of the certificates.
 type Facts struct {
@@ -67,18 +63,21 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 		f.Digest = model.Digest(string(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) + string(f.server.data[model.CAKey]))
 	}
 	checkCertificatesIssued(look, want, base, r)
-	if fault := serverFault(want, base, f.server); fault != "" {
-		r.Fail(v1alpha1.ReasonSecretInvalid, "%s, named by spec.tls.secretName, %s.", want.SecretRef(f.server.name), fault)
-		r.Held = true
+	ofServer, ofAdmin, ofTrust := serverFault(want, base, f.server), adminFault(want, f.admin), ""
+	if ofAdmin == "" && f.admin.complete() && !provenByUse(want, base) {
+		ofTrust = trustFault(want, f.server, f.admin)
 	}
-	if fault := adminFault(want, base, f.server, f.admin); fault != "" {
-		r.Fail(v1alpha1.ReasonAdminCertificateInvalid, "The admin certificate in %s %s.", want.SecretRef(f.admin.name), fault)
-		r.Held = true
+	if ofServer != "" {
+		r.Fail(v1alpha1.ReasonSecretInvalid, "%s, named by spec.tls.secretName, %s.", want.SecretRef(f.server.name), ofServer)
 	}
+	if ofAdmin+ofTrust != "" {
+		r.Fail(v1alpha1.ReasonAdminCertificateInvalid, "The admin certificate in %s %s.", want.SecretRef(f.admin.name), ofAdmin+ofTrust)
+	}
+	r.Held = ofServer+ofAdmin+ofTrust != ""
 	// A Certificate whose Secret is sound may be in use, so it waits with the rest of the edit.
+	awaited := map[string]bool{keyHTTPCertificate: !f.server.complete() || ofServer+ofTrust != "", keyAdminCertificate: !f.admin.complete() || ofAdmin+ofTrust != ""}
 	for _, issued := range certificateList(want) {
-		secret, needed := map[string]material{keyHTTPCertificate: f.server, keyAdminCertificate: f.admin}[issued.key]
-		if needed && (r.Held || !secret.complete()) {
+		if awaited[issued.key] {
 			r.Prepared = append(r.Prepared, issued.item(base))
 		}
 	}
@@ -112,55 +111,6 @@ func issuerRef(want *model.Cluster) (ref compose.Ref, known bool) {
 		ref = upstream.IssuerKind.Named(want.Namespace, string(tls.IssuerName))
 	}
 	return ref, tls.IssuerGroup == "cert-manager.io" && tls.IssuerKind == ref.Kind.Name
-}
-
-// provenByUse spares a healthy cluster the cost of signature checks. They
-// matter to the security Job, which runs only when something changes.
-func provenByUse(want *model.Cluster, base *model.Baseline) bool {
-	running := base.Running.Spec.Security
-	return base.Serving() && running.TLS.HTTP != nil &&
-		running.TLS.HTTP.Secret.Name == httpSecret(want) && running.Config.AdminSecret.Name == string(want.Spec.TLS.AdminSecretName)
-}
-
-func serverFault(want *model.Cluster, base *model.Baseline, server material) string {
-	switch {
-	case !server.complete():
-	case len(server.chain) == 0:
-		return "has no PEM certificate in " + corev1.TLSCertKey + ". Put one there"
-	case isAdmin(want, server.chain):
-		return "has a subject that spec.tls.adminDn lists, which would make every node an admin. Give the admin another subject"
-	case provenByUse(want, base):
-	case len(parseChain(server.data[model.CAKey])) == 0:
-		return "has no PEM certificate in " + model.CAKey + ". Put one there"
-	case !isPKCS8(server.data[corev1.TLSPrivateKeyKey]):
-		return "has a key that is not unencrypted PKCS#8. " + convertKey
-	}
-	return ""
-}
-
-func adminFault(want *model.Cluster, base *model.Baseline, server, admin material) string {
-	switch {
-	case !admin.complete():
-	case len(admin.chain) == 0:
-		return "is not a PEM certificate. Put one in " + corev1.TLSCertKey
-	case !isAdmin(want, admin.chain):
-		return fmt.Sprintf("has the subject %q, which is not in spec.tls.adminDn. List it there exactly so, or issue it again", compose.Quote(subjectDN(admin.chain[0])))
-	case !isPKCS8(admin.data[corev1.TLSPrivateKeyKey]):
-		return "has a key that is not unencrypted PKCS#8. " + convertKey
-	case !mayBeClient(admin.chain[0]):
-		return "may not be used by a client. Issue it again with the usage client auth"
-	case provenByUse(want, base), len(server.chain) == 0, len(parseChain(server.data[model.CAKey])) == 0:
-	case !admin.chain.leadsTo(parseChain(server.data[model.CAKey])):
-		return fmt.Sprintf("is not signed by the HTTP CA, the %s of %s. Issue it from that CA", model.CAKey, want.SecretRef(server.name))
-	case !server.chain.leadsTo(parseChain(admin.data[model.CAKey])):
-		return fmt.Sprintf("comes with a %s that did not sign the HTTP certificate. Put the HTTP CA there", model.CAKey)
-	}
-	return ""
-}
-
-func isAdmin(want *model.Cluster, certificates chain) bool {
-	subject := normalizedDN(subjectDN(certificates[0]))
-	return slices.ContainsFunc(adminDN(want), func(dn string) bool { return normalizedDN(dn) == subject })
 }
 
 // checkServerNames warns only: the operator verifies no name, but applications do.

@@ -96,6 +96,10 @@ func TestSuppliedCertificatesAreChecked(t *testing.T) {
 func TestACertificateInUseChangesOnlyIfTheEditWaitsForIt(t *testing.T) {
 	p := shop.Running(t, "{"+shop.CertManager+"}").Edit("{tls: {issuerName: other}, serviceAccountName: typo}").Run()
 	object.Equal(t, shop.At(p, "http-certificate", "spec.issuerRef.name"), "ca")
+	spec := p.XR.DeepCopy().Object["spec"]
+	p.Edit("{tls: {secretName: search-http-tls, issueAdminCertificate: false, adminSecretName: search-admin-tls, adminDn: [CN=typo]}}").Run()
+	object.Equal(t, shop.At(p.Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonAdminCertificateInvalid), "http-certificate", "spec.issuerRef.name"), "ca")
+	p.XR.Object["spec"] = spec
 	// An issuer that gives no CA must be replaceable.
 	object.Patch(p.Get("Secret shop/search-http-tls"), "data: {ca.crt: null}")
 	object.Equal(t, []any{shop.At(p.Run(), "http-certificate", "spec.issuerRef.name"), shop.At(p, "admin-certificate", "spec.issuerRef.name")}, "[other, ca]")
