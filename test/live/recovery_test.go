@@ -28,10 +28,10 @@ func (c *cluster) testHeldEdit(t *testing.T) {
 func (c *cluster) testDeletedByHand(t *testing.T) {
 	c.writer.tolerate(c.Patience)
 	identity := func() any { return c.admin(t).json(t, "GET", "/", "").Object["cluster_uuid"] }
-	before, deleted := identity(), c.Get(c.operated())
+	before, password, deleted := identity(), c.admin(t).secret["password"], c.Get(c.operated())
 	c.disturb(t, func() { c.BeginDelete(t, deleted) })
-	if again := c.Get(c.operated()); identity() != before || again.GetUID() == deleted.GetUID() {
-		t.Error("it came back as another cluster, or never went")
+	if again := c.Get(c.operated()); identity() != before || c.admin(t).secret["password"] != password || again.GetUID() == deleted.GetUID() {
+		t.Error("it came back as another cluster, or with another password, or never went")
 	}
 	c.expectLogins(t, c.login(t, "-reader-connection"))
 }

@@ -111,7 +111,13 @@ func (p *Plane) DesiredKeys() []string {
 // for an object that does not fit its real schema.
 func (p *Plane) Reconcile() *Plane {
 	p.t.Helper()
-	if p.Call().Fatal() != "" {
+	return p.Call().Apply()
+}
+
+// Apply is the second half of Reconcile, for a test of what can happen in between.
+func (p *Plane) Apply() *Plane {
+	p.t.Helper()
+	if p.Fatal() != "" {
 		return p
 	}
 	for _, key := range p.Keys() {
@@ -145,6 +151,10 @@ func (p *Plane) apply(key string, o *object.Object) {
 	}
 	if observed := p.Composed(key); observed != nil && idOf(observed) != idOf(o) {
 		p.t.Fatalf("%s changed from %s to %s, which Crossplane ignores", key, idOf(observed), idOf(o))
+	}
+	if o.GetUID() != "" && p.objects[idOf(o)] == nil {
+		// The API server creates no object under a given UID.
+		return
 	}
 	owners := slices.DeleteFunc(o.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == p.XR.GetUID() })
 	o.SetOwnerReferences(append(owners, *metav1.NewControllerRef(p.XR, p.XR.GroupVersionKind())))

@@ -187,7 +187,16 @@ func TestLoginsFollowAPasswordWhileAnotherSecretIsMissing(t *testing.T) {
 	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], object.Data(p.Composed("connection-b"))["password"], p.Status().Users[0].Ready}, "[second, b, true]")
 }
 
-// The operator releases the users of a cluster that was deleted by hand only once the next one serves.
+func TestTheUsersOfADeletedClusterGoOnlyOnceTheNextServes(t *testing.T) {
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
+	stale := object.Patch(p.Composed("role-a"), "status: {managedCluster: "+string(p.Composed("cluster").GetUID())+"}").GetUID()
+	replaced := func() bool { return p.Composed("role-a") == nil || p.Composed("role-a").GetUID() != stale }
+	p.Delete("OpenSearchCluster shop/search").Settle().Step()
+	object.Equal(t, []bool{replaced(), p.Status().Users[0].Ready}, "[false, false]")
+	p.Run().ExpectReady()
+	object.Equal(t, replaced(), "true")
+}
+
 func TestAUserThatIsStillBeingDeletedHidesNoOtherCause(t *testing.T) {
 	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 	leaving := object.Patch(p.Composed("user-a").DeepCopy(), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', ownerReferences: null}")

@@ -70,9 +70,9 @@ func accountItems(want *model.Cluster, base *model.Baseline, a login, secret com
 		early := observed == nil && (!base.TakesLogins() || base.Composed[secret.Key] == nil)
 		item.Deferred = (early || item.Ref.Kind == upstream.RoleBindingKind && !roleExists(want, base, a.Name)) && a.paced
 		renamed := observed != nil && observed.Metadata.Name != item.Ref.Name
-		// A user that is made again comes back at once, and its status then says so.
-		again := item.Ref.Kind == upstream.UserKind && dropped(base, a.Name) && base.TakesLogins()
-		if item.Field, item.After = a.Path, model.KeyCluster; !renamed && !again && !pinnedToEarlierCluster(base, item.Key) {
+		// It comes back at once. Deleted any sooner, it would sit out the operator's back-off.
+		again := (item.Ref.Kind == upstream.UserKind && dropped(base, a.Name) || pinnedToEarlierCluster(base, item.Key)) && base.TakesLogins()
+		if item.Field, item.After = a.Path, model.KeyCluster; !renamed && !again {
 			items = append(items, item)
 		}
 	}

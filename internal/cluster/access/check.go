@@ -97,7 +97,7 @@ func State(want *model.Cluster, base *model.Baseline, name string) (why string, 
 	} {
 		observed := base.Composed[part.prefix+name]
 		switch status := accessStatus(base, part.prefix+name); {
-		case observed == nil || observed.Terminating():
+		case observed == nil || observed.Terminating() || pinnedToEarlierCluster(base, part.prefix+name):
 			why = waiting
 		case status.State == "CREATED" && (bound || part.prefix != prefixBinding), status.Unchecked() && part.written:
 		case status.State == "ERROR":

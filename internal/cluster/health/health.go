@@ -39,8 +39,8 @@ func Progress(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	case base.Upgrading() || base.VersionChanges(want):
 		r.Wait(v1alpha1.ReasonUpgrading, "%s is upgrading from %s to %s, one node at a time, each when health is green.%s %s", ref, compose.Quote(status.Version), want.Spec.Version, upgraderNote(base), next)
 	case base.Shrinking(want):
-		r.Wait(v1alpha1.ReasonScaling, "%s is going down from %d nodes to %d. Nodes leave one at a time, and only while all are up and health is green; it is %s. If it stays yellow, lower the indices' replicas.",
-			ref, max(told, nodes.Ready), wanted, status.Health)
+		r.Wait(v1alpha1.ReasonScaling, "%s is going down to %d nodes. Nodes leave one at a time, and only while all are up and health is green; it is %s. If it stays yellow, lower the indices' replicas.",
+			ref, wanted, status.Health)
 	case told != wanted || !nodes.Whole && (base.Scaling() || base.Previous.Reason == v1alpha1.ReasonScaling):
 		r.Wait(v1alpha1.ReasonScaling, "%s has %s. %s", ref, count, next)
 	case restarts && look.Live() || !nodes.Current && (nodes.Ready == wanted || restarting(base)):
