@@ -3,6 +3,7 @@ package nodes
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
@@ -15,20 +16,24 @@ const (
 	maxMarkBytes = 8 << 10
 )
 
-// podsDigest covers what the operator builds a pool's pods from, and no more:
+// podsDigests cover what the operator builds each pool's pods from, and no more:
 // a new digest restarts them.
-func podsDigest(spec upstream.ClusterSpec, pool upstream.NodePool) string {
+func podsDigests(spec upstream.ClusterSpec) (sums []string) {
 	general, http := spec.General, *spec.Security.TLS.HTTP
 	general.SnapshotRepositories, general.Monitoring.Labels, http.CustomFQDN = nil, nil, ""
-	pool.Replicas, pool.Annotations, pool.PDB, pool.Persistence, pool.DiskSize.StrVal = 0, nil, upstream.PDB{}, nil, ""
-	return model.Digest(model.JSON([]any{general, spec.InitHelper, http, pool}))
+	shared := strings.TrimSuffix(model.JSON([]any{general, spec.InitHelper, http}), "]")
+	for _, pool := range spec.NodePools {
+		pool.Replicas, pool.Annotations, pool.PDB, pool.Persistence, pool.DiskSize.StrVal = 0, nil, upstream.PDB{}, nil, ""
+		sums = append(sums, model.Digest(shared+","+model.JSON(pool)+"]"))
+	}
+	return sums
 }
 
 // Annotate marks each pool of a finished spec with what its pods are built from. It
 // reports whether that changes pods, and the operator has yet to be told.
 func Annotate(base *model.Baseline, spec *upstream.ClusterSpec) (restarts bool) {
-	for i, pool := range spec.NodePools {
-		sum := podsDigest(*spec, pool)
+	for i, sum := range podsDigests(*spec) {
+		pool := spec.NodePools[i]
 		spec.NodePools[i].Annotations = map[string]string{model.DigestAnnotation: sum, upstream.LastAppliedAnnotation: markOf(base, pool.Component, sum)}
 		restarts = restarts || pool.Replicas > 0 && base.Running.Spec.Pool(pool.Component).Annotations[model.DigestAnnotation] != sum
 	}
