@@ -60,8 +60,8 @@ func Compare(base *model.Baseline, wanted upstream.ClusterSpec) (r compose.Repor
 	return r
 }
 
-// keyedLeaves is like leaves, but enters lists. It names their items by what
-// identifies them, so that order does not count.
+// keyedLeaves maps each path of a spec to its value as JSON. It names a list's items
+// by what identifies them, so that order does not count.
 func keyedLeaves(spec any) map[string]string {
 	found := map[string]string{}
 	var walk func(path string, value any)

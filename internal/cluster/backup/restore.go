@@ -29,7 +29,9 @@ func restoreID(want *model.Cluster) string {
 
 // restoreHistory adds a Job that has just succeeded.
 func restoreHistory(want *model.Cluster, base *model.Baseline) model.Restores {
-	ids, done := base.Memory.Restored, base.Memory.RestoreDone
+	// These go into an annotation, and may come from a record that a team has edited.
+	ids := slices.DeleteFunc(slices.Clone(base.Memory.Restored), func(id string) bool { return len(id) != model.DigestLength })
+	ids, done := ids[:min(len(ids), maxRestoresRecorded)], base.Memory.RestoreDone
 	if job := base.Composed[keyRestore]; job.Condition("Complete").True() {
 		if id := job.Metadata.Annotations[restoreAnnotation]; !slices.Contains(ids, id) {
 			ids, done = append(slices.Clone(ids[max(0, len(ids)+1-maxRestoresRecorded):]), id), true

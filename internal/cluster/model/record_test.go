@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -80,11 +81,11 @@ func TestAClusterThatIsDeletedByHandComesBackAsItWas(t *testing.T) {
 }
 
 func TestTheRecordNeverOutranksWhatRuns(t *testing.T) {
-	for old, forged := range map[string]string{"3.5.0": "5.0.0", `"replicas":3`: `"replicas":50`, "10Gi": "1Ti", "external-retain": "owned-delete", "{": "[", `"nodes"`: `"a b"`} {
+	for old, forged := range map[string]string{"3.5.0": "5.0.0", `"replicas":3`: `"replicas":50`, "10Gi": "1Ti", "external-retain": "owned-delete", "{": "[", `"formed"`: `"restored":["` + strings.Repeat("x", 300<<10) + `"],"formed"`, `"nodes"`: `"a b"`} {
 		p := shop.Live(t).Create(shop.Claim("{}")).Run()
 		before := p.Composed("cluster").DeepCopy()
 		if diff := cmp.Diff(before, shop.Forge(p, "record.json", old, forged).Run().ExpectReady().Composed("cluster")); diff != "" {
-			t.Errorf("with %s, -before +after:\n%s", forged, diff)
+			t.Errorf("with %.40s, -before +after:\n%s", forged, diff)
 		}
 	}
 }

@@ -64,10 +64,13 @@ func Plain(value any) any {
 	return generic
 }
 
-// Digest identifies a text in 16 characters.
+// DigestLength is in characters.
+const DigestLength = 16
+
+// Digest identifies a text.
 func Digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
+	return hex.EncodeToString(sum[:DigestLength/2])
 }
 
 // IsTrue reads an optional flag.

@@ -38,7 +38,7 @@ type Volume struct {
 	Ordinal int32
 }
 
-// ReadVolume sets pool and ordinal for a claim named data-<cluster>-<pool>-<ordinal>.
+// ReadVolume sets Pool and Ordinal for a claim named data-<cluster>-<pool>-<ordinal>.
 func ReadVolume(o *compose.Object, cluster string) Volume {
 	v := compose.As[Volume](o)
 	v.Object, v.Cluster = o, cmp.Or(o.Metadata.Labels[upstream.ClusterLabel], o.Metadata.Labels[upstream.LegacyClusterLabel])
