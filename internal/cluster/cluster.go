@@ -34,7 +34,7 @@ import (
 func Compose(look *compose.Request) compose.Result {
 	want, base, report := resolve(look)
 	plan := compose.Plan{
-		Report: report, Durable: []string{model.KeyNamespace, model.KeyCluster, model.KeyRecord}, Lock: model.KeyRecord, Pinned: model.KeyCluster, Pulse: model.KeyRecord,
+		Report: report, Durable: []string{model.KeyNamespace, model.KeyCluster, model.KeyRecord}, Lock: model.KeyRecord, Pulse: model.KeyRecord,
 		Despite: protection.Despite(want, base), Busy: health.BusyKinds(base), Serving: health.Serving(base),
 	}
 	judged := validate(want, base)

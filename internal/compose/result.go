@@ -19,9 +19,6 @@ type Plan struct {
 	// Lock is the key of a resource that comes before all others. Of two composites
 	// that race for its name, only the one that controls it creates anything else.
 	Lock string
-	// Pinned is the key of a resource that must be built anew once it has gone. An apply
-	// in flight would otherwise create it again as it was.
-	Pinned string
 	// Despite is applied even while an edit is refused or held. A nil item drops its key.
 	Despite map[string]*Item
 	// Busy lists kinds that change too often to be watched while the composite is
@@ -36,8 +33,6 @@ type Resource struct {
 	Manifest *Manifest
 	Kept     *Object
 	Ready    bool
-	// UID makes the apply fail unless that very object still exists.
-	UID string
 }
 
 // Result is the answer to a request.
@@ -102,10 +97,6 @@ func (r *Request) Conclude(plan Plan) Result {
 			resource.Manifest, resource.Kept = r.manifest(item), nil
 		}
 		result.Resources[item.Key] = resource
-	}
-	if resource, observed := result.Resources[plan.Pinned], r.Observed[plan.Pinned]; observed != nil {
-		resource.UID = observed.Metadata.UID
-		result.Resources[plan.Pinned] = resource
 	}
 	result.Summary = summarize(findings, plan)
 	result.Queries, result.Pending, result.Applied = r.queries, r.pending, !plan.Held

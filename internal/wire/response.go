@@ -32,9 +32,6 @@ func Response(req *fnv1.RunFunctionRequest, result compose.Result) *fnv1.RunFunc
 		} else {
 			desired.Resource = e.object(resource.Manifest)
 		}
-		if metadata := desired.GetResource().GetFields()["metadata"].GetStructValue(); resource.UID != "" && metadata != nil {
-			metadata.Fields["uid"] = structpb.NewStringValue(resource.UID)
-		}
 		resources[key] = desired
 	}
 	rsp.Desired = &fnv1.State{Composite: composite(req.GetDesired().GetComposite(), e.object(result.Status), result), Resources: resources}

@@ -19,7 +19,7 @@ func managedFields(applied, stored *object.Object) []metav1.ManagedFieldsEntry {
 		}
 	}
 	owned := applied.DeepCopy()
-	object.Patch(owned, "{apiVersion: null, kind: null, metadata: {name: null, namespace: null, uid: null}}")
+	object.Patch(owned, "{apiVersion: null, kind: null, metadata: {name: null, namespace: null}}")
 	entries := []metav1.ManagedFieldsEntry{entry("apiextensions.crossplane.io/composed/"+strings.Repeat("0", 64), metav1.ManagedFieldsOperationApply, "", owned.Object)}
 	if status, ok := stored.Object["status"]; ok {
 		entries = append(entries, entry("controller", metav1.ManagedFieldsOperationUpdate, "status", map[string]any{"status": status}))

@@ -152,9 +152,8 @@ func (p *Plane) apply(key string, o *object.Object) {
 	if observed := p.Composed(key); observed != nil && idOf(observed) != idOf(o) {
 		p.t.Fatalf("%s changed from %s to %s, which Crossplane ignores", key, idOf(observed), idOf(o))
 	}
-	if o.GetUID() != "" && p.objects[idOf(o)] == nil {
-		// The API server creates no object under a given UID.
-		return
+	if o.GetUID() != "" {
+		p.t.Fatalf("%s has a UID, which Crossplane cannot store in its references", idOf(o))
 	}
 	owners := slices.DeleteFunc(o.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.UID == p.XR.GetUID() })
 	o.SetOwnerReferences(append(owners, *metav1.NewControllerRef(p.XR, p.XR.GroupVersionKind())))

@@ -61,7 +61,7 @@ func uploadOf(job string, password []byte) string { return model.Digest(job + st
 // would refuse that, and once it has been given a Secret it goes on being given one.
 func operatorSecret(want *model.Cluster, base *model.Baseline) string {
 	name := string(want.Spec.AdminCredentialsSecret.Name)
-	if name == "" && len(base.Memory.Password) > 0 && (base.Cluster == nil || base.Running.Spec.Security.Config.AdminCredentialsSecret.Name != "") {
+	if name == "" && len(base.Memory.Password) > 0 && (base.Gone() || base.Running.Spec.Security.Config.AdminCredentialsSecret.Name != "") {
 		return want.RecordRef().Name
 	}
 	return name

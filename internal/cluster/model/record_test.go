@@ -139,11 +139,10 @@ func TestWhatTheFirstReleaseStoredOpens(t *testing.T) {
 	object.Equal(t, object.Data(p.Composed("connection"))["password"], object.Data(stored[2])["password"])
 }
 
-func TestAnApplyInFlightDoesNotBringBackADeletedCluster(t *testing.T) {
-	for _, edit := range []string{"{}", "{nodes: 0}"} {
-		p := shop.Running(t, "{}")
-		password := object.Data(p.Composed("connection"))["password"]
-		p.Edit(edit).Call().Delete(clusterID).Apply().Edit("{nodes: 3}").Run().ExpectReady()
-		object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], shop.At(p, "cluster", "spec.bootstrap.env.0.value")}, "["+password+", none.invalid]")
-	}
+func TestAClusterThatVanishesInTheMiddleOfAReconcileIsReattached(t *testing.T) {
+	p := shop.Running(t, "{}")
+	password := object.Data(p.Composed("connection"))["password"]
+	object.Patch(p.Composed("cluster"), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}")
+	p.Call().Delete(clusterID).Apply().Run().ExpectReady()
+	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], shop.At(p, "cluster", "spec.bootstrap.env.0.value")}, "["+password+", none.invalid]")
 }

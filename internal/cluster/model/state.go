@@ -10,6 +10,10 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
+// Gone reports whether the next apply may create the cluster. One that is being
+// deleted can vanish in the middle of a reconcile, so it is built as its successor.
+func (b *Baseline) Gone() bool { return b.Cluster == nil || b.Cluster.Terminating() }
+
 // Answering reports whether the operator reaches a cluster that has formed.
 // Only health proves it: the operator counts unscheduled pods as ready.
 func (b *Baseline) Answering() bool {

@@ -48,7 +48,7 @@ func asAdmitted(tolerations []v1alpha1.Toleration) []v1alpha1.Toleration {
 // was created. It is decided once, since a new cluster soon has volumes too.
 func reattached(look *compose.Request, want *model.Cluster, base *model.Baseline) bool {
 	if base.Cluster != nil {
-		return slices.Contains(base.Running.Spec.Bootstrap.Env, joinOnly)
+		return slices.Contains(base.Running.Spec.Bootstrap.Env, joinOnly) || base.Gone() && base.MayHoldData()
 	}
 	if base.Shape != nil && !base.Memory.Formed && !model.IsTrue(want.Spec.Adopt) {
 		return false
