@@ -30,9 +30,15 @@ import (
 type operator struct {
 	// paused holds the namespaces where a test writes statuses itself.
 	paused sync.Map
+	// stepping makes a pause wait for the step in flight, which would write over the test's status.
+	stepping sync.Mutex
 }
 
-func (p *plane) pause(namespace string) { p.operator.paused.Store(namespace, true) }
+func (p *plane) pause(namespace string) {
+	p.operator.stepping.Lock()
+	defer p.operator.stepping.Unlock()
+	p.operator.paused.Store(namespace, true)
+}
 
 func (p *plane) resume(namespace string) { p.operator.paused.Delete(namespace) }
 
@@ -84,9 +90,11 @@ func (p *plane) startOperator(t *testing.T) {
 	go func() {
 		for next, stop := queue.Get(); !stop; next, stop = queue.Get() {
 			o := kube.Ref(next.kind, next.id)
+			p.operator.stepping.Lock()
 			if _, paused := p.operator.paused.Load(o.GetNamespace()); paused || p.operate(o) != nil {
 				queue.AddAfter(next, 300*time.Millisecond)
 			}
+			p.operator.stepping.Unlock()
 			queue.Done(next)
 		}
 	}()
