@@ -32,6 +32,7 @@ var (
 		"{tls: {source: cert-manager, issuerName: ca, issuerKind: Issuer, issueAdminCertificate: true}}", "{tls: null}",
 		"{tls: {source: secret, secretName: absent, adminSecretName: evidence-admin-tls, adminDn: [CN=opensearch-admin]}}",
 		"{snapshots: {bucket: backups, credentialsSecret: {name: snapshot-credentials}, schedule: '@daily'}}", "{snapshots: null}", "{restore: {}}", "{restore: null}",
+		"{snapshots: {recover: true}}", "{snapshots: {enabled: false}}", "{restore: {prefix: old-}}",
 		"{monitoring: true}", "{monitoring: false}", "{deletionProtection: true}", "{deletionProtection: false}", "{networkPolicy: {enabled: true, egressCidrs: [10.0.0.0/8]}}",
 		"{dashboards: {enabled: true}}", "{dashboards: null}", "{expose: {api: {type: LoadBalancer}}}", "{expose: {api: {type: Ingress, host: search.a.test}}}",
 		"{settings: {a.b: 'c: d'}}", "{plugins: [analysis-icu]}", "{env: [{name: A, value: b}]}", "{misspelt: true}",

@@ -33,7 +33,11 @@ rules:
   resources: [opensearchclusters/status]
   verbs: [patch]
 - apiGroups: [opensearch.org]
-  resources: [opensearchclusters, opensearchroles, opensearchuserrolebindings, opensearchusers]
+  resources: [opensearchclusters]
+  verbs: [get, list, watch, create, update, patch, delete]
+# Clusters of commit d7a7581 have these, until the Configure step has their users.
+- apiGroups: [opensearch.org]
+  resources: [opensearchroles, opensearchuserrolebindings, opensearchusers]
   verbs: [get, list, watch, create, update, patch, delete]
 - apiGroups: [cert-manager.io]
   resources: [certificates]

@@ -49,6 +49,14 @@ type CredentialKeys struct {
 type Snapshots struct {
 	Bucket `json:",inline"`
 
+	// false turns off snapshots that the platform's defaults turn on. Default:
+	// true with a bucket.
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// A cluster that is created with no volumes first restores its own newest
+	// snapshot, if there is one. Default: false.
+	Recover *bool `json:"recover,omitempty"`
+
 	// Name of the repository in OpenSearch. Default: snapshots.
 	// +kubebuilder:title="a repository name of letters, digits, '-', '_' and '.'"
 	// +kubebuilder:example="snapshots"
@@ -72,8 +80,8 @@ type Snapshots struct {
 type Restore struct {
 	Bucket `json:",inline"`
 
-	// Name of the snapshot, or latest for the newest successful one. Default:
-	// latest.
+	// Name of the snapshot, or latest for the newest successful one that has
+	// the indices. Default: latest.
 	// +kubebuilder:title="a lowercase snapshot name, or latest"
 	// +kubebuilder:example="latest"
 	// +kubebuilder:validation:MaxLength=255
@@ -83,4 +91,11 @@ type Restore struct {
 	// The indices and data streams to restore. Default: all but OpenSearch's own.
 	// +kubebuilder:validation:MaxItems=256
 	Indices []IndexPattern `json:"indices,omitzero"`
+
+	// Goes before each name, to restore beside the indices that exist.
+	// +kubebuilder:title="the start of a lowercase index name"
+	// +kubebuilder:example="restored-"
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:Pattern=`^[a-z0-9][a-z0-9._-]*$`
+	Prefix string `json:"prefix,omitempty"`
 }

@@ -89,7 +89,7 @@ type User struct {
 	Indices []IndexPattern `json:"indices"`
 
 	// read searches. write also creates indices and changes documents. manage
-	// also changes and deletes indices. Default: read.
+	// also changes and deletes indices, and gives them any alias. Default: read.
 	Access Access `json:"access,omitempty"`
 
 	// Where its password is. Default: generated once, then kept.

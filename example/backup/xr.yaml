@@ -1,4 +1,5 @@
 # A snapshot every night, the last 14 of them kept, and an alert if they stop.
+# Created on no volumes, the cluster first gets the newest one back.
 apiVersion: opensearch.fn.crossplane.io/v1alpha1
 kind: OpenSearchClusterClaim
 metadata:
@@ -15,3 +16,4 @@ spec:
       name: s3-keys
     schedule: "0 2 * * *"
     keep: 14
+    recover: true

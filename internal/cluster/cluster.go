@@ -54,7 +54,7 @@ func Compose(look *compose.Request) compose.Result {
 	runSteps(look, want, base, built, &plan)
 
 	result := look.Conclude(plan)
-	if result.Status = status(want, base, result, built.seal); look.XR.Kind == v1alpha1.KindCluster {
+	if result.Status = status(look, want, base, result, built.seal); look.XR.Kind == v1alpha1.KindCluster {
 		result.Connection = access.ConnectionDetails(result)
 	}
 	return result
@@ -87,8 +87,8 @@ func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	r.Join(
 		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), storage.Validate(want),
 		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
-		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
-		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
+		tls.Validate(want), secrets.Validate(want, secretsOf(want)), backup.Validate(want),
+		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want)), dashboards.Validate(want),
 	)
 	return r
 }
@@ -108,22 +108,20 @@ type assembly struct {
 	edit trial.Edit
 	// floor is for the journal, and seal for the status.
 	floor, seal string
-	// late are findings that give way to those of the steps.
-	late compose.Findings
+	// late are findings that give way to those of the steps before an edit, and last to those of all.
+	late, last compose.Findings
 }
 
 // assemble checks what an accepted spec needs, builds it, and says how it is doing.
 // No builder is given look or a report, so none can look up, refuse or wait.
 func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, plan *compose.Plan) (built assembly) {
-	pools, certs, boards := nodes.Check(look, want, base), tls.Check(look, want, base), dashboards.Check(look, want, base)
-	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want, base))
-	saved := backup.Check(look, want, base, func(account string) string {
-		why, _ := access.State(want, base, account)
-		return why
-	})
+	pools, certs := nodes.Check(look, want, base), tls.Check(look, want, base)
+	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want))
+	saved := backup.Check(look, want, base, pools.Unborn)
+	boards := dashboards.Check(look, want, base, saved.Restoring)
 
 	spec := nodes.Build(want, pools)
-	settings.Build(want, &spec)
+	settings.Build(want, &spec, model.Overlaid(monitor.Settings(want), saved.Settings), saved.Env)
 	access.Build(want, base, &spec)
 	spec.General.PluginsList = plugins.List(want, backup.Plugins(want))
 	outside := network.Outside{Downloads: slices.Concat(spec.General.PluginsList, monitor.Downloads(want)), Stores: backup.Stores(want)}
@@ -132,8 +130,8 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		tls.Build(want, base, &spec),
 		network.Build(want, base, outside, boards.Present),
 		expose.Build(want, base, certs.HTTPSecret, certs.DashboardsSecret),
-		access.Items(want, base, admin, users, certs.CA, pools.Unborn),
-		backup.Build(want, base, &spec, saved, certs.Host),
+		access.Items(want, base, admin, users, certs.CA, pools.Unborn || saved.Restores.Recovering),
+		backup.Build(want, &spec, saved, certs.Host),
 		monitor.Build(want, &spec, tls.Alerts(certs), backup.Alerts(want)),
 		installation.Build(want, base),
 		protection.Build(want, base, pools.Unborn),
@@ -152,12 +150,12 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
 	plan.Join(
 		adopt.Compare(want, base, spec), fits, risks, expose.Check(want), boards.Report,
-		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)),
+		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want)),
 		storage.Check(look, want, base), toStart.WarningsIf(rests), health.CheckQuotas(look, want, base, rests),
 	)
 	var late compose.Report
-	late.Join(health.Diagnose(look, want, base, saved.RestoreRuns, hint), admin.Report, health.Progress(look, want, base, len(effect.Restarts) > 0, hint), saved.Report, users.Report)
-	built.late, late.Findings = late.Findings, nil
+	late.Join(health.Diagnose(look, want, base, hint), admin.Report, health.Progress(look, want, base, len(effect.Restarts) > 0, hint), saved.Report)
+	built.late, built.last, late.Findings = late.Findings, users.Findings, nil
 	plan.Join(late)
 
 	memory := base.Memory
@@ -166,7 +164,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		record, _ := base.Record(look, want, nil, "", memory)
 		plan.Prepared = append(plan.Prepared, record)
 	}
-	memory.Restores, memory.RoleSuffixes = saved.Restores, users.RoleSuffixes
+	memory.Restores = saved.Restores
 	record, seal := base.Record(look, want, pools.Shape, note, memory)
 	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{record, cluster}, items)
 	built.floor, built.seal = pools.Floor, seal
@@ -176,7 +174,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	return built
 }
 
-func status(want *model.Cluster, base *model.Baseline, result compose.Result, seal string) v1alpha1.ClusterStatus {
+func status(look *compose.Request, want *model.Cluster, base *model.Baseline, result compose.Result, seal string) v1alpha1.ClusterStatus {
 	s := v1alpha1.ClusterStatus{Summary: result.Summary, Seal: base.Previous.Seal}
 	if health.Status(base, &s); !want.Identified() {
 		return s
@@ -188,19 +186,19 @@ func status(want *model.Cluster, base *model.Baseline, result compose.Result, se
 		want = want.With(base.Applied.Spec)
 	}
 	s.Endpoint = want.Endpoint()
-	access.Status(want, base, &s, result)
+	access.Status(look, want, base, &s, result)
 	backup.Status(want, base, &s)
 	dashboards.Status(want, &s)
 	expose.Status(want, base, &s)
 	return s
 }
 
-func accountsOf(want *model.Cluster, base *model.Baseline) []model.Account {
-	return slices.Concat(access.Accounts(want), monitor.Accounts(want), backup.Accounts(want, base))
+func accountsOf(want *model.Cluster) []model.Account {
+	return slices.Concat(access.Accounts(want), monitor.Accounts(want), backup.Accounts(want))
 }
 
-func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
-	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
+func secretsOf(want *model.Cluster) []model.Secret {
+	return slices.Concat(access.Secrets(want, accountsOf(want)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
 }
 
 func breachesOf(c *model.Cluster) model.Breaches {

@@ -27,13 +27,13 @@ func TestWhatWouldKeepAPodFromStartingWarnsAndHoldsARestart(t *testing.T) {
 		{func(p *sim.Plane) {
 			p.Add(object.Patch(object.Secret("shop/search-ca", "ca.crt", pki.NewCA("new").PEM()), "metadata: {creationTimestamp: '2026-01-01T00:00:00Z'}"))
 			p.Add(object.Secret("shop/search-transport-cert", "search-nodes-0.crt", standin.CA.Named("search-nodes-0").PEM()))
-		}, v1alpha1.ReasonSecretInvalid, "delete secret search-transport-cert search-http-cert`"},
+		}, v1alpha1.ReasonSecretInvalid, "delete secret search-transport-cert search-http-cert search-admin-cert`"},
 	} {
 		p := shop.Live(t).Add(object.New("v1", "ServiceAccount", "shop/nodes", "")).Create(shop.XR("{serviceAccountName: nodes}")).Run().ExpectReady()
 		c.harm(p)
 		p.Edit("{users: [{name: a, indices: [x]}]}").Run().ExpectReady().ExpectWarning(c.culprit)
 		p.Edit("{env: [{name: A}]}").Run().Expect(v1alpha1.PhaseFailed, c.reason, c.culprit)
-		object.Equal(t, []any{p.Composed("user-a") != nil, shop.At(p, "cluster", "spec.nodePools.0.env")}, "[true, null]")
+		object.Equal(t, []any{p.Status().Users[0].Ready, shop.At(p, "cluster", "spec.nodePools.0.env")}, "[true, null]")
 	}
 }
 

@@ -28,6 +28,7 @@ func runSteps(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	} else {
 		plan.Findings = append(plan.Findings, built.late...)
 	}
+	plan.Findings = append(plan.Findings, built.last...)
 	if len(plan.Problems) == 0 && !plan.Held && !look.Live() {
 		steps.Items[nodes.KeyBudget], _ = nodes.Budget(want, base, false)
 		plan.Upkeep = steps.Items
@@ -52,7 +53,7 @@ func runSteps(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 
 func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, base *model.Baseline, built assembly, plan *compose.Plan) {
 	runs := base.Runs(look, want)
-	certs := tls.Read(look, runs, base)
+	steps.Served = tls.Read(look, runs, base).Served
 
 	// An edit that restarts nodes is tried, then a drain makes way for it, and its snapshot comes last, to be fresh.
 	restarts := len(built.edit.Restarts) > 0
@@ -60,9 +61,9 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 	if restarts && accepted {
 		plan.Join(trial.Run(steps, want, base, built.edit))
 	}
-	plan.Join(nodes.Drain(look, steps, runs, base, certs.Host, nodes.Edit{Applies: accepted && !plan.Held, Restarts: restarts}))
+	plan.Join(nodes.Drain(look, steps, runs, base, nodes.Edit{Applies: accepted && !plan.Held, Restarts: restarts}))
 	if restarts && accepted && !plan.Held {
-		plan.Join(backup.BeforeUpgrade(steps, want, runs, base, certs.Host))
+		plan.Join(backup.BeforeUpgrade(steps, want, runs, base))
 	}
 	plan.Join(repair.Correct(steps, runs, base), repair.Replace(steps, runs, base), compose.Report{Findings: built.late})
 
@@ -70,8 +71,9 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 	if base.Nodes.Ready > 0 || base.MayHoldData() {
 		steps.Items.Put(step.Passwords(look, runs))
 	}
-	plan.Join(access.Configure(steps, runs, base, accountsOf(runs, base), access.Served{Secret: certs.HTTPSecret, Host: certs.Host, CA: certs.CA}))
-	recovering, seen := health.Watch(steps, runs, base, certs.Host)
+	restoring := backup.Due(runs, base.Memory.Restores)
+	plan.Join(access.Configure(look, steps, runs, base, step.Users(restoring), accountsOf(runs)), backup.Restore(steps, runs, base))
+	recovering, seen := health.Watch(steps, runs, base, backup.Repository(runs))
 	budget, closed := nodes.Budget(runs, base, recovering)
 	if plan.Join(seen, closed); base.MayHoldData() {
 		steps.Items[nodes.KeyBudget] = budget
@@ -79,7 +81,7 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 
 	despite := plan.Meanwhile
 	plan.Meanwhile = func() compose.Overrides {
-		overrides := logins(look, runs, base, certs.CA)
+		overrides := logins(look, runs, base, steps.Served.CA)
 		overrides.Put(compose.Item{Key: model.KeyCluster, Ref: runs.ClusterRef(), Deferred: true, Amended: steps.Annotations(), Unready: !base.Serving()})
 		maps.Copy(overrides, despite())
 		return overrides
@@ -94,9 +96,9 @@ func logins(look *compose.Request, runs *model.Cluster, base *model.Baseline, ca
 			overrides[key] = nil
 		}
 	}
-	admin, users, memory := access.CheckAdmin(look, runs, base), access.Check(look, runs, base, accountsOf(runs, base)), base.Memory
-	memory.Admin, memory.RoleSuffixes = admin.Memory, users.RoleSuffixes
+	admin, users, memory := access.CheckAdmin(look, runs, base), access.Check(look, runs, base, accountsOf(runs)), base.Memory
+	memory.Admin = admin.Memory
 	record, _ := base.Record(look, runs, nil, "", memory)
-	overrides.Put(append(access.Items(runs, base, admin, users, ca, !base.MayHoldData()), record)...)
+	overrides.Put(append(access.Items(runs, base, admin, users, ca, !base.MayHoldData() || base.Memory.Recovering), record)...)
 	return overrides
 }

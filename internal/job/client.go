@@ -18,14 +18,20 @@ import (
 	"github.com/opensearch-project/opensearch-go/v4"
 )
 
-// Connection is how a Job reaches its cluster.
-type Connection struct {
+// Server is where a Job finds its cluster.
+type Server struct {
 	Address  string        `env:"OPENSEARCH_ADDRESS" help:"Host and port of the cluster's Service." required:""`
 	Host     string        `env:"OPENSEARCH_HOST" help:"A name that its certificate has." required:""`
 	CA       string        `env:"OPENSEARCH_CA" help:"File with the CA of that certificate." required:""`
-	Username string        `env:"OPENSEARCH_USERNAME" help:"The Job's user." required:""`
-	Password string        `env:"OPENSEARCH_PASSWORD" help:"Its password." required:""`
 	Patience time.Duration `default:"1m" help:"How long to wait before reporting."`
+}
+
+// Connection is that of a Job with a user of its own.
+type Connection struct {
+	Server `embed:""`
+
+	Username string `env:"OPENSEARCH_USERNAME" help:"The Job's user." required:""`
+	Password string `env:"OPENSEARCH_PASSWORD" help:"Its password." required:""`
 }
 
 // quickly bounds a call that does no work. A node that is cut off never answers.
@@ -36,8 +42,10 @@ type client struct {
 	transport *http.Transport
 }
 
-func (c Connection) open() (*client, error) {
-	pem, err := os.ReadFile(c.CA)
+func (c Connection) open() (*client, error) { return c.connect(c.Username, c.Password) }
+
+func (s Server) connect(username, password string, certificates ...tls.Certificate) (*client, error) {
+	pem, err := os.ReadFile(s.CA)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the CA: %w", err)
 	}
@@ -45,11 +53,11 @@ func (c Connection) open() (*client, error) {
 	roots.AppendCertsFromPEM(pem)
 	transport := &http.Transport{
 		DialContext: (&net.Dialer{Timeout: 3 * time.Second}).DialContext, TLSHandshakeTimeout: quickly,
-		TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: c.Host, MinVersion: tls.VersionTLS12},
+		TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: s.Host, Certificates: certificates, MinVersion: tls.VersionTLS12},
 	}
 	// The client's own retries would repeat a snapshot or a restore, and its health checks need more rights.
 	api, err := opensearch.NewClient(opensearch.Config{
-		Addresses: []string{"https://" + c.Address}, Username: c.Username, Password: c.Password, Transport: transport, DisableRetry: true, HealthCheckMaxRetries: -1,
+		Addresses: []string{"https://" + s.Address}, Username: username, Password: password, Transport: transport, DisableRetry: true, HealthCheckMaxRetries: -1,
 	})
 	return &client{api, transport}, err
 }
@@ -125,14 +133,29 @@ func rootOf(err error) error {
 }
 
 func reasonOf(rsp *opensearch.Response) string {
-	err := opensearch.ParseError(rsp)
-	if detailed, ok := errors.AsType[*opensearch.StructError](err); ok {
-		return detailed.Err.Type + ": " + detailed.Err.Reason
-	}
 	if rsp.StatusCode == http.StatusUnauthorized {
 		return ""
 	}
-	return err.Error()
+	switch err := opensearch.ParseError(rsp).(type) { //nolint:errorlint // It returns these unwrapped.
+	case *opensearch.StructError:
+		return err.Err.Type + ": " + err.Err.Reason + deepestCause(err.Err)
+	case *opensearch.ReasonError:
+		return err.Reason
+	case *opensearch.MessageError:
+		return err.Message
+	default:
+		return err.Error()
+	}
+}
+
+// deepestCause has a store's own words, which OpenSearch wraps in several of its own.
+func deepestCause(err opensearch.Err) (words string) {
+	for cause := err.CausedBy; cause != nil; cause = cause.CausedBy {
+		if !strings.Contains(err.Reason+words, strings.TrimPrefix(cause.Reason, cause.Type+": ")) {
+			words = ": " + cause.Reason
+		}
+	}
+	return words
 }
 
 func (c *client) call(ctx context.Context, method, path string, body, into any) error {

@@ -3,6 +3,8 @@ package job
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,41 +14,89 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
 
-const securityAPI = "/_plugins/_security/api/"
-
-// Configure runs as the admin.
+// Configure runs with the admin certificate, since nothing else may change the plugin's own configuration.
 type Configure struct {
-	Connection `embed:""`
+	Server `embed:""`
 
-	Logins string            `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
-	Create map[string]string `help:"A user to create, with its rights on the cluster: name=right,right."`
-	Check  []string          `help:"Other users that must be able to log in."`
+	Certificate string   `default:"/etc/admin" help:"Directory with the admin's tls.crt and tls.key."`
+	Logins      string   `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
+	User        []string `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
+	Check       []string `help:"Other users that must be able to log in."`
+	EveryNode   bool     `help:"Try each login on each node."`
 }
 
 // Do waits for a node that cannot be reached, and fails for one that refuses a login.
 func (f *Configure) Do(ctx context.Context) error {
-	c, err := f.open()
+	users, passwords, err := f.read()
 	if err != nil {
 		return err
 	}
-	defer c.close()
-	if err = f.configure(ctx, c); err != nil && statusOf(err) == 0 {
-		return unfinished{why: err.Error()}
+	certificate, err := tls.LoadX509KeyPair(filepath.Join(f.Certificate, "tls.crt"), filepath.Join(f.Certificate, "tls.key"))
+	if err != nil {
+		return fmt.Errorf("cannot use the admin certificate: %w", err)
 	}
-	return err
+	admin, err := f.connect("", "", certificate)
+	if err != nil {
+		return err
+	}
+	defer admin.close()
+
+	var refused map[string]string
+	err = persist(ctx, f.Patience, func() (err error) {
+		refused, err = security{admin, f.Server}.apply(ctx, users, passwords)
+		return err
+	})
+	if statusOf(err) == http.StatusUnauthorized {
+		return fmt.Errorf("the nodes do not take the admin certificate: %w", err)
+	}
+	maps.DeleteFunc(passwords, func(name, _ string) bool { return refused[name] != "" })
+	if err == nil && f.EveryNode {
+		err = f.checkNodes(ctx, admin, passwords)
+	}
+	if err != nil && statusOf(err) == 0 {
+		return unfinished(err.Error())
+	}
+	return cmp.Or(err, tellRefused(users, refused))
 }
 
-func (f *Configure) configure(ctx context.Context, c *client) error {
-	passwords := map[string]string{f.Username: f.Password}
-	for _, name := range slices.AppendSeq(slices.Clone(f.Check), maps.Keys(f.Create)) {
+func (f *Configure) read() (users []setup.User, passwords map[string]string, err error) {
+	users, passwords, names := make([]setup.User, len(f.User)), map[string]string{}, slices.Clone(f.Check)
+	for i, text := range f.User {
+		if err := json.Unmarshal([]byte(text), &users[i]); err != nil {
+			return nil, nil, fmt.Errorf("cannot read --user: %w", err)
+		}
+		names = append(names, users[i].Name)
+	}
+	for _, name := range names {
 		password, err := os.ReadFile(filepath.Join(f.Logins, name)) //nolint:gosec // The function names the files.
 		if err != nil {
-			return fmt.Errorf("cannot read the password of %s: %w", name, err)
+			return nil, nil, fmt.Errorf("cannot read the password of %s: %w", name, err)
 		}
 		passwords[name] = string(password)
 	}
+	return users, passwords, nil
+}
+
+func tellRefused(users []setup.User, refused map[string]string) error {
+	if len(refused) == 0 {
+		return nil
+	}
+	result, reasons := ending{Outcome: report.Failed}, []string{}
+	for i, user := range users {
+		if why := refused[user.Name]; why != "" {
+			result.Refused, reasons = append(result.Refused, i), append(reasons, "user "+user.Name+" "+why)
+		}
+	}
+	result.Message = strings.Join(reasons, "; ")
+	return result
+}
+
+func (f *Configure) checkNodes(ctx context.Context, admin *client, passwords map[string]string) error {
 	var cluster struct {
 		Nodes map[string]struct {
 			Name string
@@ -57,11 +107,8 @@ func (f *Configure) configure(ctx context.Context, c *client) error {
 		Asked struct{ Failed int } `json:"_nodes"`
 	}
 	if err := persist(ctx, f.Patience, func() error {
-		if err := f.create(ctx, c, passwords); err != nil {
-			return err
-		}
 		cluster.Nodes = nil
-		err := c.get(ctx, "/_nodes/http?filter_path=_nodes.failed,nodes.*.name,nodes.*.http.publish_address", &cluster)
+		err := admin.get(ctx, "/_nodes/http?filter_path=_nodes.failed,nodes.*.name,nodes.*.http.publish_address", &cluster)
 		if err == nil && cluster.Asked.Failed > 0 {
 			return errors.New("a node does not answer")
 		}
@@ -74,71 +121,41 @@ func (f *Configure) configure(ctx context.Context, c *client) error {
 	ids := slices.Sorted(maps.Keys(cluster.Nodes))
 	faults := make([]error, len(ids))
 	for i, id := range ids {
-		node := cluster.Nodes[id]
+		node, server := cluster.Nodes[id], f.Server
 		// An address may have its host's name in front.
-		address := node.HTTP.Address[strings.LastIndex(node.HTTP.Address, "/")+1:]
-		group.Go(func() { faults[i] = f.checkNode(ctx, c, node.Name, address, passwords) })
+		server.Address = node.HTTP.Address[strings.LastIndex(node.HTTP.Address, "/")+1:]
+		group.Go(func() { faults[i] = checkNode(ctx, admin, node.Name, server, passwords) })
 	}
 	group.Wait()
 	return cmp.Or(faults...)
 }
 
-// create gives each user a role of its own name.
-func (f *Configure) create(ctx context.Context, c *client, passwords map[string]string) error {
-	type entry struct {
-		Rights   []string `json:"cluster_permissions,omitempty"`
-		Password string   `json:"password,omitempty"`
-		Roles    []string `json:"opendistro_security_roles,omitempty"`
-	}
-	type addition struct {
-		Op    string `json:"op"`
-		Path  string `json:"path"`
-		Value entry  `json:"value"`
-	}
-	var roles, users []addition
-	for _, name := range slices.Sorted(maps.Keys(f.Create)) {
-		roles = append(roles, addition{"add", "/" + name, entry{Rights: strings.Split(f.Create[name], ",")}})
-		users = append(users, addition{"add", "/" + name, entry{Password: passwords[name], Roles: []string{name}}})
-	}
-	ctx, cancel := context.WithTimeout(ctx, 3*quickly)
-	defer cancel()
-	if err := c.await(ctx, http.MethodPatch, securityAPI+"roles", roles, nil); err != nil {
-		return err
-	}
-	return c.await(ctx, http.MethodPatch, securityAPI+"internalusers", users, nil)
-}
-
-func (f *Configure) checkNode(ctx context.Context, admin *client, node, address string, passwords map[string]string) error {
+func checkNode(ctx context.Context, admin *client, node string, server Server, passwords map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(passwords)) {
-		login := f.Connection
-		login.Address, login.Username, login.Password = address, name, passwords[name]
-		c, err := login.open()
-		if err != nil {
-			return err
-		}
-		err = persist(ctx, f.Patience, func() error {
-			if statusOf(logIn(ctx, c)) != 0 {
-				// A node that was starting may have missed a change. This makes all read it again.
-				_ = admin.call(ctx, http.MethodDelete, securityAPI+"cache", nil, nil)
+		if err := persist(ctx, server.Patience, func() error {
+			err := server.logIn(ctx, name, passwords[name])
+			if statusOf(err) != 0 {
+				_ = reload(ctx, admin)
 			}
-			return logIn(ctx, c)
-		})
-		if c.close(); err != nil {
+			return err
+		}); err != nil {
 			return fmt.Errorf("user %s cannot log in on node %s: %w", name, node, err)
 		}
 	}
 	return nil
 }
 
-// logIn needs no right, but demands a role beyond the one that every user has.
-func logIn(ctx context.Context, c *client) error {
+// logIn needs no right, but demands a role.
+func (s Server) logIn(ctx context.Context, name, password string) error {
 	const path = "/_plugins/_security/authinfo"
-	var user struct{ Roles []string }
-	if err := c.get(ctx, path, &user); err != nil {
+	c, err := s.connect(name, password)
+	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(user.Roles, func(role string) bool { return role != "own_index" }) {
-		return refusal{http.MethodGet + " " + path, http.StatusOK, "it has no role"}
+	defer c.close()
+	var user struct{ Roles []string }
+	if err := c.get(ctx, path, &user); err != nil || len(user.Roles) > 0 {
+		return err
 	}
-	return nil
+	return refusal{http.MethodGet + " " + path, http.StatusOK, "it has no role"}
 }

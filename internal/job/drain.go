@@ -43,7 +43,7 @@ func (d *Drain) Do(ctx context.Context) error {
 		case err != nil && late:
 			return err
 		case err == nil && (late || blocker == before && blocker != d.Known && blocker != stillMoving):
-			return unfinished{why: blocker}
+			return unfinished(blocker)
 		}
 		if before = blocker; !pause(ctx, time.Second) {
 			return ctx.Err()

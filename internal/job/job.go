@@ -24,8 +24,8 @@ type Commands struct {
 	Drain     Drain     `cmd:"" help:"Move a node's shards and vote away."`
 	Replace   Replace   `cmd:"" help:"Delete one pod that the operator never will."`
 	Correct   Correct   `cmd:"" help:"Correct the status of an OpenSearchCluster, in which the operator is stuck."`
-	Configure Configure `cmd:"" help:"Create the steps' users, and check every login on every node."`
-	Watch     Watch     `cmd:"" help:"Wait until the disks, blocks, members or recoveries of a cluster change."`
+	Configure Configure `cmd:"" help:"Set up the users and their rights, and check every login on every node."`
+	Watch     Watch     `cmd:"" help:"Wait until the disks, blocks, members, recoveries or snapshot store of a cluster change."`
 
 	ReportFile string `default:"/dev/termination-log" help:"Where a Job writes its outcome."`
 }
@@ -35,33 +35,38 @@ type Job interface {
 	Do(ctx context.Context) error
 }
 
+// ending ends a run with a report that says more than an error or its absence would.
+type ending report.Report
+
+func (e ending) Error() string { return e.Message }
+
 // unfinished ends a run that has not failed, and is to be run again.
-type unfinished struct {
-	why   string
-	sight *report.Sight
+func unfinished(why string) ending { return ending{Outcome: report.Waiting, Message: why} }
+
+// clipped keeps a report inside the 4 KiB that Kubernetes stores, even if every byte needs an escape.
+func clipped(message string) string {
+	const most = 560
+	return strings.ToValidUTF8(message[:min(len(message), most)], "")
 }
-
-func (u unfinished) Error() string { return u.why }
-
-// maxMessageBytes keeps a report inside the 4 KiB that Kubernetes stores, even if every byte needs an escape.
-const maxMessageBytes = 560
 
 // Perform runs a job and writes its report. It returns an error only for one that failed.
 func (c *Commands) Perform(ctx context.Context, job Job) error {
-	result, waits := report.Report{Outcome: report.Done}, unfinished{}
+	result := ending{Outcome: report.Done}
 	err := job.Do(ctx)
 	switch {
 	case err == nil:
-	case errors.As(err, &waits):
-		log.Println(err)
-		result, err = report.Report{Outcome: report.Waiting, Message: waits.why, Sight: waits.sight}, nil
+	case errors.As(err, &result):
+		if result.Outcome != report.Failed {
+			log.Println(err)
+			err = nil
+		}
 	case ctx.Err() != nil:
 		// An eviction is no verdict on the work, but a CronJob must not count it a success.
-		result = report.Report{Outcome: report.Waiting}
+		result = unfinished("")
 	default:
-		result = report.Report{Outcome: report.Failed, Message: err.Error()}
+		result = ending{Outcome: report.Failed, Message: err.Error()}
 	}
-	result.Message = strings.ToValidUTF8(result.Message[:min(len(result.Message), maxMessageBytes)], "")
+	result.Message = clipped(result.Message)
 	text, encodeErr := json.Marshal(result)
 	return errors.Join(err, encodeErr, os.WriteFile(c.ReportFile, text, 0o600))
 }

@@ -89,5 +89,5 @@ func (c *Correct) Do(ctx context.Context) error {
 	if err := c.send(ctx, http.MethodPatch, path, "application/json-patch+json", []byte(c.Patch), http.StatusUnprocessableEntity); err != nil {
 		return err
 	}
-	return unfinished{}
+	return unfinished("")
 }

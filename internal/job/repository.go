@@ -9,6 +9,7 @@ import (
 
 const (
 	snapshotSucceeded = "SUCCESS"
+	snapshotPartial   = "PARTIAL"
 	snapshotRunning   = "IN_PROGRESS"
 )
 
@@ -39,10 +40,18 @@ func (s Store) path(snapshot string) string {
 type listedSnapshot struct {
 	ID     string `json:"id"`
 	Status string `json:"status"`
+	Start  int64  `json:"start_epoch,string"`
+	End    int64  `json:"end_epoch,string"`
 }
 
 // list has the newest first.
 func (s Store) list(ctx context.Context, c *client) (snapshots []listedSnapshot, err error) {
-	err = c.await(ctx, http.MethodGet, "/_cat/snapshots/"+s.Repository+"?format=json&h=id,status&s=start_epoch:desc,id:desc", nil, &snapshots)
+	err = c.await(ctx, http.MethodGet, "/_cat/snapshots/"+s.Repository+"?format=json&h=id,status,start_epoch,end_epoch&s=start_epoch:desc,id:desc", nil, &snapshots)
 	return snapshots, err
+}
+
+func (s Store) contentsOf(ctx context.Context, c *client, snapshot string) (contents, error) {
+	var answer struct{ Snapshots [1]contents }
+	err := c.await(ctx, http.MethodGet, s.path(snapshot)+"?filter_path=snapshots.indices,snapshots.data_streams", nil, &answer)
+	return answer.Snapshots[0], err
 }

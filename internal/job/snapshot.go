@@ -17,6 +17,7 @@ type Snapshot struct {
 
 	Series string `default:"scheduled" help:"The start of the snapshot's name."`
 	Keep   int    `help:"How many of the series to keep. Without it, all are kept."`
+	Lease  `embed:""`
 }
 
 // Do prunes only after a snapshot that is whole.
@@ -35,8 +36,12 @@ func (s *Snapshot) Do(ctx context.Context) error {
 	if about.UUID == "_na_" {
 		return errors.New("the cluster has not formed")
 	}
+	uuid := strings.ToLower(about.UUID)
+	if err := s.acquire(ctx, uuid, func() ([]listedSnapshot, error) { return s.list(ctx, c) }); err != nil {
+		return err
+	}
 	// With the UUID in each name, a re-created cluster never prunes its forerunner's snapshots.
-	prefix := s.Series + "-" + strings.ToLower(about.UUID) + "-"
+	prefix := s.Series + "-" + uuid + "-"
 	name := prefix + time.Now().UTC().Format("20060102-150405")
 	if err := s.take(ctx, c, name); err != nil {
 		return err
@@ -45,7 +50,7 @@ func (s *Snapshot) Do(ctx context.Context) error {
 	if s.Keep == 0 {
 		return nil
 	}
-	return s.prune(ctx, c, prefix, name)
+	return s.prune(ctx, c, prefix)
 }
 
 func (s *Snapshot) take(ctx context.Context, c *client, name string) error {
@@ -68,23 +73,34 @@ func (s *Snapshot) take(ctx context.Context, c *client, name string) error {
 	return fmt.Errorf("the snapshot is incomplete, so nothing is pruned: %s", why)
 }
 
-func (s *Snapshot) prune(ctx context.Context, c *client, prefix, newest string) error {
+// prune counts empty snapshots apart, so that those of a cluster that has lost its indices never push out the ones that have them.
+func (s *Snapshot) prune(ctx context.Context, c *client, prefix string) error {
 	existing, err := s.list(ctx, c)
 	if err != nil {
 		return err
 	}
-	ours, kept := regexp.MustCompile(`^`+regexp.QuoteMeta(prefix)+`[0-9]{8}-[0-9]{6}$`), 1
+	ours, withData, empty := regexp.MustCompile(`^`+regexp.QuoteMeta(prefix)+`[0-9]{8}-[0-9]{6}$`), 0, 0
 	for _, snapshot := range existing {
-		switch {
-		case snapshot.ID == newest || snapshot.Status == snapshotRunning || !ours.MatchString(snapshot.ID):
-		case snapshot.Status == snapshotSucceeded && kept < s.Keep:
-			kept++
-		default:
-			if err := c.await(ctx, http.MethodDelete, s.path(snapshot.ID), nil, nil); err != nil {
+		if snapshot.Status == snapshotRunning || !ours.MatchString(snapshot.ID) {
+			continue
+		}
+		if snapshot.Status == snapshotSucceeded {
+			whole, err := s.contentsOf(ctx, c, snapshot.ID)
+			if err != nil {
 				return err
 			}
-			log.Printf("Pruned snapshot %s.", snapshot.ID)
+			count := &withData
+			if whole.empty() {
+				count = &empty
+			}
+			if *count++; *count <= s.Keep {
+				continue
+			}
 		}
+		if err := c.await(ctx, http.MethodDelete, s.path(snapshot.ID), nil, nil); err != nil {
+			return err
+		}
+		log.Printf("Pruned snapshot %s.", snapshot.ID)
 	}
 	return nil
 }

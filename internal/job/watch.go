@@ -8,6 +8,7 @@ import (
 	"maps"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/functionopensearch/function-opensearch/internal/job/report"
@@ -16,6 +17,7 @@ import (
 // Watch ends only when what it sees changes, so that a cluster at rest causes no writes.
 type Watch struct {
 	Connection `embed:""`
+	StoreCheck `embed:""`
 
 	Known    string         `default:"{}" help:"What was seen last, as JSON."`
 	Pool     map[string]int `help:"A StatefulSet whose pods should all be in the cluster: name=replicas."`
@@ -39,6 +41,11 @@ func (w *Watch) Do(ctx context.Context) error {
 		return err
 	}
 	defer c.close()
+	// A store that is out of reach takes long to say so, and must not hold up the other looks.
+	var store atomic.Value
+	if store.Store(known.Store); w.Repository != "" {
+		go w.follow(ctx, c, w.Patience, &store)
+	}
 	for start, before := time.Now(), known; ; {
 		var seen report.Sight
 		if err := persist(ctx, w.Patience, func() (err error) {
@@ -47,8 +54,8 @@ func (w *Watch) Do(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		if seen == before && (seen != known || time.Since(start) >= w.For) {
-			return unfinished{sight: &seen}
+		if seen.Store, _ = store.Load().(string); seen == before && (seen != known || time.Since(start) >= w.For) {
+			return ending{Outcome: report.Waiting, Sight: &seen}
 		}
 		wait := w.Every
 		if before = seen; seen != known {

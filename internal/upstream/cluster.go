@@ -123,12 +123,13 @@ type ConfMgmt struct {
 	SmartScaler bool `json:"smartScaler"`
 }
 
-// Volume is a Secret mounted into pods.
+// Volume is mounted into pods.
 type Volume struct {
-	Name        string                    `json:"name"`
-	Path        string                    `json:"path"`
-	Secret      corev1.SecretVolumeSource `json:"secret"`
-	RestartPods bool                      `json:"restartPods,omitempty"`
+	Name        string                        `json:"name"`
+	Path        string                        `json:"path"`
+	Secret      corev1.SecretVolumeSource     `json:"secret,omitzero"`
+	Projected   *corev1.ProjectedVolumeSource `json:"projected,omitempty"`
+	RestartPods bool                          `json:"restartPods,omitempty"`
 }
 
 // Monitoring configures the exporter and its ServiceMonitor.
@@ -260,6 +261,7 @@ type NodePool struct {
 	DiskSize         intstr.IntOrString                `json:"diskSize"`
 	Persistence      *Persistence                      `json:"persistence"`
 	Resources        Resources                         `json:"resources"`
+	JVM              string                            `json:"jvm,omitempty"`
 	TopologySpread   []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 	Env              []v1alpha1.EnvVar                 `json:"env,omitempty"`
 	AdditionalConfig map[string]string                 `json:"additionalConfig,omitempty"`

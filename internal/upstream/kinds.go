@@ -12,9 +12,6 @@ import (
 var (
 	ClusterKind        = custom("opensearch.org", "v1", "OpenSearchCluster", "opensearchclusters")
 	LegacyClusterKind  = custom("opensearch.opster.io", "v1", "OpenSearchCluster", "opensearchclusters")
-	UserKind           = custom("opensearch.org", "v1", "OpensearchUser", "opensearchusers")
-	RoleKind           = custom("opensearch.org", "v1", "OpensearchRole", "opensearchroles")
-	RoleBindingKind    = custom("opensearch.org", "v1", "OpensearchUserRoleBinding", "opensearchuserrolebindings")
 	CertificateKind    = custom("cert-manager.io", "v1", "Certificate", "certificates")
 	IssuerKind         = custom("cert-manager.io", "v1", "Issuer", "issuers")
 	ClusterIssuerKind  = custom("cert-manager.io", "v1", "ClusterIssuer", "clusterissuers")

@@ -109,34 +109,21 @@ func (p *plane) testApplication(t *testing.T) {
 
 	p.ExpectReady(t, claim)
 	expectBinding(object.Secret("shop/admin-login"), "admin", "second")
-
-	p.pause("shop")
-	p.PatchStatus(t, kube.Ref(upstream.UserKind, "shop/catalog-indexer"), "status: {state: ERROR, reason: weak password}")
-	p.AwaitField(t, claim, "status.users.0.message", "'OpensearchUser shop/catalog-indexer is in error: weak password'")
-	p.Expect(t, claim, installing, v1alpha1.ReasonConfiguring, "weak password")
-	p.resume("shop")
-	p.ExpectReady(t, claim)
 }
 
 func (p *plane) testBackup(t *testing.T) {
 	p.Apply(t, object.Namespace("backup"), object.Secret("backup/s3", "accessKey", "a", "secretKey", "b"))
 	o := p.create(t, v1alpha1.KindInstance, "backup", "{snapshots: {bucket: backups, credentialsSecret: {name: s3}, schedule: '0 2 * * *'}, restore: {snapshot: wrong}}")
-	job, schedule := kube.Ref(upstream.JobKind, "backup/search-restore"), kube.Ref(upstream.CronJobKind, "backup/search-snapshot")
-	p.PatchStatus(t, job, standin.JobFailed)
-	p.Expect(t, o, failed, v1alpha1.ReasonRestoreFailed)
-	p.Edit(t, o, "{restore: {snapshot: latest}}")
-	p.AwaitField(t, job, "spec.template.spec.containers.0.args.1", "--snapshot=latest")
-	p.Expect(t, o, installing, v1alpha1.ReasonRestoring)
+	schedule := kube.Ref(upstream.CronJobKind, "backup/search-snapshot")
+	p.Expect(t, o, failed, v1alpha1.ReasonRestoreFailed, "has no snapshot wrong")
 	p.AwaitField(t, schedule, "spec.suspend", "true")
-
-	p.PatchStatus(t, job, standin.JobComplete)
+	p.Edit(t, o, "{restore: {snapshot: latest}}")
 	p.ExpectReady(t, o)
 	p.AwaitField(t, schedule, "spec.suspend", "false")
-	p.AwaitGone(t, job)
 
 	p.PatchStatus(t, schedule, "status: {lastScheduleTime: '2026-01-03T02:00:00Z', lastSuccessfulTime: '2026-01-02T02:05:00Z'}")
 	p.AwaitField(t, o, "status.lastSnapshotTime", "'2026-01-02T02:05:00Z'")
-	if warnings := p.ExpectReady(t, o).Warnings; len(warnings) != 1 || p.Get(job) != nil {
-		t.Errorf("got warnings %q, want the failed snapshot and no second restore", warnings)
+	if warnings := p.ExpectReady(t, o).Warnings; len(warnings) != 1 {
+		t.Errorf("got warnings %q, want the failed snapshot", warnings)
 	}
 }

@@ -121,12 +121,12 @@ func (p *plane) openBreakers() (open int) {
 // versions covers every composed resource, composite and event.
 func (p *plane) versions() map[string]string {
 	versions := map[string]string{}
-	for _, kind := range append([]compose.Kind{
+	for _, kind := range []compose.Kind{
 		claimKind, xrKind, upstream.InstallationKind, upstream.ClusterKind, compose.Secret, compose.Namespace, usageKind,
 		{APIVersion: usageKind.APIVersion, Name: "ClusterUsage"},
 		upstream.CertificateKind, upstream.NetworkPolicyKind, upstream.PrometheusRuleKind,
 		{APIVersion: "v1", Name: "Event"},
-	}, accessKinds...) {
+	} {
 		for _, o := range p.List(kind, "") {
 			versions[strings.TrimSpace(kube.Describe(o)+" "+object.Text(o, "reason"))] = o.GetResourceVersion()
 		}

@@ -49,7 +49,7 @@ func (p *plane) expectLeft(t *testing.T, namespace string, want ...string) {
 	t.Helper()
 	process.Eventually(t, func() error {
 		var got []string
-		for _, kind := range append([]compose.Kind{compose.Secret, upstream.VolumeClaimKind, upstream.ClusterKind, upstream.NetworkPolicyKind, usageKind}, accessKinds...) {
+		for _, kind := range []compose.Kind{compose.Secret, upstream.VolumeClaimKind, upstream.ClusterKind, upstream.NetworkPolicyKind, usageKind} {
 			for _, o := range p.List(kind, namespace) {
 				got = append(got, o.GetName())
 			}

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -42,8 +43,6 @@ func (p *plane) pause(namespace string) {
 
 func (p *plane) resume(namespace string) { p.operator.paused.Delete(namespace) }
 
-var accessKinds = []compose.Kind{upstream.UserKind, upstream.RoleKind, upstream.RoleBindingKind}
-
 // looseCRD accepts any object.
 func looseCRD(kind compose.Kind) *object.Object {
 	plural, group, _ := strings.Cut(kind.CRD, ".")
@@ -54,13 +53,10 @@ func looseCRD(kind compose.Kind) *object.Object {
 
 func (p *plane) startOperator(t *testing.T) {
 	t.Helper()
-	kinds := append([]compose.Kind{upstream.ClusterKind}, accessKinds...)
 	crds := schemas.CRDs("opensearch.org", "*")
 	if crds == nil {
 		t.Log("OPENSEARCH_CRDS is not set, so the operator's CRDs accept anything.")
-		for _, kind := range kinds {
-			crds = append(crds, looseCRD(kind))
-		}
+		crds = append(crds, looseCRD(upstream.ClusterKind))
 	}
 	p.Apply(t, append(crds, looseCRD(upstream.LegacyClusterKind))...)
 	p.guard(upstream.ClusterKind)
@@ -72,7 +68,7 @@ func (p *plane) startOperator(t *testing.T) {
 	p.operator = &operator{}
 	queue := workqueue.NewTypedDelayingQueue[item]()
 	p.t.Cleanup(queue.ShutDown)
-	for _, kind := range append(kinds, upstream.CertificateKind, upstream.JobKind) {
+	for _, kind := range []compose.Kind{upstream.ClusterKind, upstream.CertificateKind, upstream.JobKind} {
 		add := func(value any) {
 			o, _ := value.(*object.Object)
 			queue.Add(item{kind, object.ID(o)})
@@ -122,12 +118,18 @@ func (p *plane) operate(key *object.Object) error {
 		return p.API.Status().Patch(ctx, o, kube.MergePatch(standin.ReadyCondition))
 	case upstream.JobKind.Name:
 		s := &store{plane: p}
-		(&standin.Steps{Repair: p.repair}).Run(s, o)
+		(&standin.Steps{Repair: p.repair, Reports: refusedRestore(o)}).Run(s, o)
 		return s.err
-	case upstream.ClusterKind.Name:
-		return p.operateCluster(ctx, o)
 	}
-	return p.API.Status().Patch(ctx, o, kube.MergePatch(standin.Created(o)))
+	return p.operateCluster(ctx, o)
+}
+
+// refusedRestore fails the restore of a snapshot that is called wrong.
+func refusedRestore(job *object.Object) map[string]report.Report {
+	if object.Text(job, "spec.template.spec.containers.0.args.1") != "--snapshot=wrong" {
+		return nil
+	}
+	return map[string]report.Report{"restore": {Outcome: report.Failed, Message: "the repository has no snapshot wrong"}}
 }
 
 func (p *plane) operateCluster(ctx context.Context, o *object.Object) error {

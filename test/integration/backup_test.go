@@ -12,12 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
 	"github.com/functionopensearch/function-opensearch/test/process"
 	"github.com/functionopensearch/function-opensearch/test/shop"
+	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
@@ -26,16 +25,19 @@ const (
 	eventsTemplate = `{"index_patterns": ["events"], "data_stream": {}}`
 )
 
-func newBackupJob(t *testing.T, n *node, key, path, account string) *job {
-	t.Helper()
-	p := shop.Live(t).Create(shop.XR("{" + shop.Scheduled + "}")).Edit("{snapshots: {keep: 2}, restore: {}}").Run()
-	n.addAccount(p, account)
-	return newJob(t, n, p, object.At(p.Composed(key), path))
+// backupRig is a node, with a simulated cluster that has a schedule and a restore.
+type backupRig struct {
+	*node
+
+	snapshot, restore *job
+	plane             *sim.Plane
 }
 
-func newSnapshotJob(t *testing.T, n *node) *job {
+func newBackupRig(t *testing.T, version, repository string) backupRig {
 	t.Helper()
-	return newBackupJob(t, n, "snapshot-schedule", "spec.jobTemplate.spec.template.spec", "snapshot")
+	n := startNode(t, version, "path.repo: "+repository)
+	p := n.adopt(hold(shop.Live(t), "restore").Create(shop.XR("{" + shop.Scheduled + "}")).Edit("{snapshots: {keep: 2}, restore: {}}"))
+	return backupRig{n, newJob(t, n, p, shop.At(p, "snapshot-schedule", "spec.jobTemplate.spec.template.spec")), stepJob(t, n, p, "restore"), p}
 }
 
 // nextSecond waits until a snapshot would get a new name.
@@ -80,26 +82,21 @@ func TestBackupRoundTrip(t *testing.T) {
 	for _, version := range versions {
 		t.Run(version, func(t *testing.T) {
 			repository := sharedDir(t)
-			source := startNode(t, version, "path.repo: "+repository)
+			source, target := newBackupRig(t, version, repository), newBackupRig(t, version, repository)
+			testNothingToRecover(t, target, repository)
 			testSnapshots(t, source, repository)
-			target := startNode(t, version, "path.repo: "+repository)
 			testRestore(t, source, target, repository)
-
-			// To the repository, the second node is a re-created cluster.
-			earlier := source.snapshots("SUCCESS")
-			source.Kill()
-			target.register("snapshots", repository, "")
-			newSnapshotJob(t, target).succeeds("--keep=1")
-			if got := target.snapshots("SUCCESS"); len(got) != len(earlier)+1 || !slices.Equal(got[:len(earlier)], earlier) {
-				t.Errorf("a new cluster turned %q into %q", earlier, got)
-			}
+			testDeletedIndex(t, source, repository)
+			testDrill(t, source, target, repository)
+			testEmptyCluster(t, target)
+			testStoreCheck(t, target, repository)
 		})
 	}
 }
 
-func testSnapshots(t *testing.T, n *node, repository string) {
+func testSnapshots(t *testing.T, n backupRig, repository string) {
 	t.Helper()
-	snapshot := newSnapshotJob(t, n)
+	snapshot := n.snapshot
 	snapshot.fails("repository_missing_exception")
 	n.register("snapshots", repository, "")
 	snapshot.fails("HTTP 401", "OPENSEARCH_PASSWORD=wrong")
@@ -107,9 +104,12 @@ func testSnapshots(t *testing.T, n *node, repository string) {
 	snapshot.fails("search.example.com", "OPENSEARCH_HOST=search.example.com", "OPENSEARCH_CA="+caFile(t, standin.CA.PEM()))
 
 	n.do("PUT", "/_index_template/events", eventsTemplate)
-	for _, index := range []string{"events", "orders", "na%C3%AFve%5B1%5D", ".hidden", "security-auditlog-1"} {
+	for _, index := range []string{"events", "orders", "na%C3%AFve%5B1%5D", ".hidden", ".kibana_1", "security-auditlog-1"} {
 		n.fill(index, 0, 10)
 	}
+	n.do("PUT", "/.kibana_1/_alias/.kibana", "")
+	n.do("PUT", "/orders/_alias/current", "")
+	n.do("POST", "/events/_rollover", "")
 	n.do("PUT", "/_snapshot/snapshots/by-hand?wait_for_completion=true", "")
 	var taken []string
 	for round := range 4 {
@@ -171,48 +171,4 @@ func chmodShards(repository string, mode fs.FileMode) {
 		}
 		return os.Chmod(path, mode) //nolint:gosec // The test made this directory.
 	}))
-}
-
-func testRestore(t *testing.T, source, target *node, repository string) {
-	t.Helper()
-	restore := newBackupJob(t, target, "restore", "spec.template.spec", "restore")
-	restore.fails("repository_missing_exception")
-	target.register(restore.flag("repository"), repository, `, "readonly": true`)
-	restore.fails("HTTP 401", "OPENSEARCH_PASSWORD=wrong")
-	restore.fails("no successful snapshot", "--snapshot="+source.snapshots("PARTIAL")[0])
-	restore.fails("no index that matches absent-*", "--indices=products,absent-*")
-	restore.fails("no index that matches *security", "--indices=*security")
-
-	// OpenSearch itself would restore over an index that is closed.
-	target.fill("orders", 100, 101)
-	own := target.contents("orders")
-	restore.fails("index orders already exists")
-	target.do("POST", "/orders/_close", "")
-	restore.fails("index orders already exists")
-	target.do("POST", "/orders/_open?wait_for_active_shards=1", "")
-	if diff := cmp.Diff([]any{own, []string{"orders"}}, []any{target.contents("orders"), target.indices()}); diff != "" {
-		t.Errorf("a refused restore changed something:\n%s", diff)
-	}
-	target.do("DELETE", "/orders", "")
-
-	// It would also replace a data stream that has rolled over to other indices.
-	target.do("PUT", "/_index_template/events", eventsTemplate)
-	target.fill("events", 0, 1)
-	target.do("POST", "/events/_rollover", "")
-	target.do("DELETE", "/.ds-events-000001", "")
-	restore.fails("data stream events already exists")
-	target.do("DELETE", "/_data_stream/events", "")
-
-	restore.succeeds()
-	object.Equal(t, target.indices(), "[.ds-events-000001, 'naïve[1]', orders, products]")
-	for index, count := range map[string]int{"products": documents, "events": 10} {
-		if got, _ := target.contents(index).([]any); len(got) != count || !cmp.Equal(source.contents(index), any(got)) {
-			t.Errorf("%s has %d documents, or they differ from the source's %d", index, len(got), count)
-		}
-	}
-
-	// A second pod of the same Job finds the work done, and keeps what came since.
-	target.fill("orders", 100, 101)
-	restore.succeeds()
-	object.Equal(t, target.get("/orders/_count").Object["count"], "11")
 }

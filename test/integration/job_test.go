@@ -42,20 +42,20 @@ func newJob(t *testing.T, n *node, p *sim.Plane, podSpec any) *job {
 		j.env = append(j.env, v.Name+"="+v.Value)
 	}
 	for _, volume := range pod.Volumes {
-		switch {
-		case volume.Secret != nil:
+		dir := t.TempDir()
+		switch volume.Name {
+		case "ca":
 			j.env = append(j.env, "OPENSEARCH_ADDRESS="+n.address, "OPENSEARCH_CA="+caFile(t, secret(volume.Secret.SecretName)["ca.crt"]))
 			j.args = append(j.args, "--patience=0s")
-		case volume.Projected != nil:
-			dir := t.TempDir()
+		case "admin":
+			for key, value := range secret(volume.Secret.SecretName) {
+				object.Check(os.WriteFile(filepath.Join(dir, key), []byte(value), 0o600))
+			}
+			j.args = append(j.args, "--certificate="+dir)
+		case "logins":
 			for _, source := range volume.Projected.Sources {
-				for key, value := range secret(source.Secret.Name) {
-					if items := source.Secret.Items; len(items) == 0 {
-						object.Check(os.WriteFile(filepath.Join(dir, key), []byte(value), 0o600))
-					} else if items[0].Key == key {
-						object.Check(os.WriteFile(filepath.Join(dir, items[0].Path), []byte(value), 0o600))
-					}
-				}
+				item := source.Secret.Items[0]
+				object.Check(os.WriteFile(filepath.Join(dir, item.Path), []byte(secret(source.Secret.Name)[item.Key]), 0o600))
 			}
 			j.args = append(j.args, "--logins="+dir)
 		}
@@ -66,9 +66,20 @@ func newJob(t *testing.T, n *node, p *sim.Plane, podSpec any) *job {
 // stepJob holds up a step's Job in the simulation, and returns it to be run for real.
 func stepJob(t *testing.T, n *node, p *sim.Plane, name string) *job {
 	t.Helper()
-	p.Steps.Reports = map[string]report.Report{name: {}}
-	defer clear(p.Steps.Reports)
+	if _, held := p.Steps.Reports[name]; !held {
+		hold(p, name)
+		defer delete(p.Steps.Reports, name)
+	}
 	return newJob(t, n, p, object.At(p.Run().Job(name), "spec.template.spec"))
+}
+
+// hold keeps a step's Jobs running in the simulation.
+func hold(p *sim.Plane, name string) *sim.Plane {
+	if p.Steps.Reports == nil {
+		p.Steps.Reports = map[string]report.Report{}
+	}
+	p.Steps.Reports[name] = report.Report{}
+	return p
 }
 
 func caFile(t *testing.T, pem string) string {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/pki"
 	"github.com/functionopensearch/function-opensearch/test/process"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
@@ -43,11 +44,11 @@ const (
 	secured = `
 plugins.security.ssl.transport: {enforce_hostname_verification: false, pemcert_filepath: tls.crt, pemkey_filepath: tls.key, pemtrustedcas_filepath: ca.crt}
 plugins.security.ssl.http.enabled: true
-plugins.security.ssl.http.pemcert_filepath: tls.crt
-plugins.security.ssl.http.pemkey_filepath: tls.key
+plugins.security.ssl.http.pemcert_filepath: http/tls.crt
+plugins.security.ssl.http.pemkey_filepath: http/tls.key
+plugins.security.ssl.certificates_hot_reload.enabled: true
 plugins.security.ssl.http.pemtrustedcas_filepath: ca.crt
 plugins.security.nodes_dn: [CN=node]
-plugins.security.authcz.admin_dn: [CN=admin]
 plugins.security.allow_default_init_securityindex: true
 plugins.security.enable_snapshot_restore_privilege: true
 plugins.security.check_snapshot_restore_write_privileges: true
@@ -70,14 +71,15 @@ type node struct {
 }
 
 // startNode returns a cluster of one node that is ready.
-func startNode(t *testing.T, version, config string) *node {
+func startNode(t *testing.T, version, config string, admins ...string) *node {
 	t.Helper()
-	n := newNode(t, version, config+"\ndiscovery.type: single-node")
+	n := newNode(t, version, config+"\ndiscovery.type: single-node", admins...)
 	n.start()
 	return n
 }
 
-func newNode(t *testing.T, version, config string) *node {
+// newNode's admins are the tests, the certificate that the operator generates, and any more subjects.
+func newNode(t *testing.T, version, config string, admins ...string) *node {
 	t.Helper()
 	prefix, dir, port, transport := object.Path(".cache", "opensearch-"+version), sharedDir(t), process.Port(), process.Port()
 	home := filepath.Dir(filepath.Dir(object.Must(filepath.EvalSymlinks(filepath.Join(prefix, "bin", "opensearch")))))
@@ -92,11 +94,10 @@ func newNode(t *testing.T, version, config string) *node {
 	}
 	object.Check(os.CopyFS(filepath.Join(dir, "config"), os.DirFS(filepath.Join(home, "config"))))
 	object.Check(os.CopyFS(filepath.Join(dir, "config", "opensearch-security"), os.DirFS(filepath.Join(security, "config"))))
-	for name, text := range object.Data(standin.CA.Named("node", host).Secret("files")) {
-		object.Check(os.WriteFile(filepath.Join(dir, "config", name), []byte(text), 0o644))
-	}
+	writeCertificate(filepath.Join(dir, "config"), standin.CA.Named("node", host))
+	writeCertificate(filepath.Join(dir, "config", "http"), standin.CA.Named("search", host))
 	config += secured + fmt.Sprintf("network.host: 127.0.0.1\nhttp.port: %s\ntransport.port: %s\npath.data: %s/data\npath.logs: %[3]s/logs\n"+
-		"cluster.routing.allocation.disk.threshold_enabled: false\n", port, transport, dir)
+		"cluster.routing.allocation.disk.threshold_enabled: false\nplugins.security.authcz.admin_dn: %s\n", port, transport, dir, asJSON(append(admins, "CN=admin", "CN=admin,OU=search")))
 	object.Check(os.WriteFile(filepath.Join(dir, "config", "opensearch.yml"), []byte(config), 0o644))
 	for _, name := range []string{"config", "home/plugins", "home/logs", "home/extensions"} {
 		object.Check(os.MkdirAll(filepath.Join(dir, name), 0o777))
@@ -119,6 +120,15 @@ func newNode(t *testing.T, version, config string) *node {
 	})
 	return n
 }
+
+func writeCertificate(dir string, identity *pki.Identity) {
+	object.Check(os.MkdirAll(dir, 0o755))
+	for name, text := range object.Data(identity.Secret("files")) {
+		object.Check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+}
+
+func asJSON(value any) string { return string(object.Must(json.Marshal(value))) }
 
 func (n *node) start() {
 	n.t.Helper()
@@ -185,20 +195,32 @@ func (n *node) get(path string) *object.Object {
 	return o
 }
 
-// addAccount does what the operator does with an account's three objects.
-func (n *node) addAccount(p *sim.Plane, name string) {
+const securityAPI = "/_plugins/_security/api/"
+
+// upload does what the operator's security Job does to the users: it drops all but its own two.
+func (n *node) upload(p *sim.Plane) {
 	n.t.Helper()
-	const api = "/_plugins/_security/api/"
-	role, binding := object.As[upstream.RoleSpec](object.At(p.Composed("role-"+name), "spec")), object.As[upstream.RoleBindingSpec](object.At(p.Composed("binding-"+name), "spec"))
-	indices := []map[string]any{}
-	for _, permission := range role.IndexPermissions {
-		indices = append(indices, map[string]any{"index_patterns": permission.IndexPatterns, "allowed_actions": permission.AllowedActions})
+	for name := range n.get(securityAPI + "internalusers").Object {
+		if name != "admin" && name != "kibanaserver" {
+			n.do("DELETE", securityAPI+"internalusers/"+name, "")
+		}
 	}
-	for path, body := range map[string]map[string]any{
-		"internalusers/" + p.Composed("user-"+name).GetName(): {"password": object.Data(p.Composed("connection-" + name))["password"]},
-		"roles/" + p.Composed("role-"+name).GetName():         {"cluster_permissions": role.ClusterPermissions, "index_permissions": indices},
-	} {
-		n.do("PUT", api+path, string(object.Must(json.Marshal(body))))
-	}
-	n.do("PUT", api+"rolesmapping/"+binding.Roles[0], string(object.Must(json.Marshal(map[string]any{"users": binding.Users}))))
+	password := object.Data(p.Get("Secret shop/search-admin-password"))["password"]
+	n.do("PUT", securityAPI+"internalusers/admin", fmt.Sprintf(`{"password": %q, "backend_roles": ["admin"], "reserved": true}`, password))
+}
+
+// configure runs the step that a plane is about to, and lets the plane go on.
+func (n *node) configure(p *sim.Plane) {
+	n.t.Helper()
+	stepJob(n.t, n, p, "configure").succeeds()
+	p.Run()
+}
+
+// adopt makes a node that of a plane's new cluster.
+func (n *node) adopt(p *sim.Plane) *sim.Plane {
+	n.t.Helper()
+	configure := stepJob(n.t, n, p, "configure")
+	n.upload(p)
+	configure.succeeds()
+	return p.Run()
 }

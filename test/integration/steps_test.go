@@ -3,7 +3,6 @@
 package integration
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -50,23 +49,14 @@ func TestSteps(t *testing.T) {
 func (r *stepRig) testConfigure(t *testing.T) {
 	t.Helper()
 	configure := stepJob(t, r.stays, r.plane, "configure")
-	configure.fails("HTTP 401")
+	configure.fails("user admin cannot log in on node search-nodes-")
+	r.stays.upload(r.plane)
 	r.password = object.Data(r.plane.Composed("connection"))["password"]
-	r.stays.do("PUT", "/_plugins/_security/api/internalusers/admin", fmt.Sprintf(`{"password": %q, "backend_roles": ["admin"]}`, r.password))
-	configure.fails("user search-app cannot log in on node search-nodes-")
-	r.stays.addAccount(r.plane, "app")
 	configure.ends(report.Waiting, "certificate", "OPENSEARCH_CA="+caFile(t, pki.NewCA("successor").PEM()))
 	configure.succeeds()
 	configure.succeeds()
-
+	object.Equal(t, r.leaves.statusAs("search-app", object.Data(r.plane.Run().ExpectReady().Composed("connection-app"))["password"], "/"), "200")
 	r.stays.fill("a", 0, 10)
-	for user, password := range object.Data(r.plane.Run().ExpectReady().Composed("steps")) {
-		for _, path := range []string{"/a/_search", "/_plugins/_security/api/internalusers"} {
-			if status := r.stays.statusAs(user, password, path); status != 403 {
-				t.Errorf("%s got %d for %s", user, status, path)
-			}
-		}
-	}
 }
 
 func (r *stepRig) testSnapshot(t *testing.T) {
@@ -87,12 +77,13 @@ func (n *node) set(entries string) {
 func (r *stepRig) testWatch(t *testing.T) {
 	t.Helper()
 	watch, known := stepJob(t, r.stays, r.plane, "watch"), "{}"
+	watch.args = append(watch.args, "--repository=")
 	// sees runs Watch again and again, as the function does.
 	sees := func(want report.Sight) {
 		t.Helper()
 		process.Eventually(t, func() error {
 			seen := *watch.ends(report.Waiting, "", "--every=200ms", "--for=3s", "--known="+known).Sight
-			if known = string(object.Must(json.Marshal(seen))); seen != want {
+			if known = asJSON(seen); seen != want {
 				return errors.New("it sees " + known)
 			}
 			return nil

@@ -35,13 +35,16 @@ func (c *cluster) expectLogins(t *testing.T, user login) {
 	}
 }
 
+// testApplication needs both changes to the security plugin's stock configuration, on every node.
 func (c *cluster) testApplication(t *testing.T) {
 	app := c.login(t, "-reader-connection")
-	c.expectLogins(t, app)
 	c.admin(t).fill(t, "products", 100)
-	app.expectCount(t, "products", 100)
-	app.expect(t, http.StatusForbidden, "PUT", "/products/_doc/new", "{}")
-	app.expect(t, http.StatusForbidden, "GET", "/writes/_count", "")
+	for _, app.address = range c.watcher.nodes().addresses {
+		app.expectCount(t, "_all", 100)
+		app.expect(t, http.StatusForbidden, "PUT", "/products/_doc/new", "{}")
+		app.expect(t, http.StatusForbidden, "PUT", "/search-reader/_doc/new", "{}")
+		app.expect(t, http.StatusForbidden, "GET", "/writes/_count", "")
+	}
 }
 
 var awkwardSettings = "{settings: " + string(object.Must(json.Marshal(standin.AwkwardSettings()))) + "}"
@@ -81,7 +84,7 @@ func (c *cluster) testAdminPassword(t *testing.T) {
 		t.Error("the connection Secret does not have the new password")
 	}
 	c.expectLogins(t, c.admin(t))
-	c.expectLogins(t, c.login(t, "-reader-connection"))
+	c.testApplication(t)
 	old.expect(t, http.StatusUnauthorized, "GET", "/", "")
 }
 
@@ -133,7 +136,7 @@ func (c *cluster) testReattach(t *testing.T) {
 	if identity() != before || c.admin(t).secret["password"] != password {
 		t.Error("it came back as another cluster, or with another password")
 	}
-	c.expectLogins(t, c.login(t, "-reader-connection"))
+	c.testApplication(t)
 }
 
 func (c *cluster) grow(t *testing.T, spec string) {

@@ -3,8 +3,11 @@
 package live
 
 import (
+	"crypto/rand"
 	"fmt"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/kube"
@@ -87,13 +90,31 @@ func (s *suite) testFunctionUpgrade(t *testing.T) {
 	c.shell = c.startShell(t, c.namespace)
 	c.startWriter(t)
 	defer c.audit(t)
-	uid, app := s.Get(c.operated()).GetUID(), c.login(t, "-reader-connection")
+	uid, app, analyst := s.Get(c.operated()).GetUID(), c.login(t, "-reader-connection"), c.admin(t)
+	const api = "/_plugins/_security/api/"
+	password := rand.Text()
+	analyst.expect(t, http.StatusCreated, "PUT", api+"roles/analysis", `{"index_permissions": [{"index_patterns": ["writes"], "allowed_actions": ["read"]}]}`)
+	analyst.expect(t, http.StatusCreated, "PUT", api+"internalusers/analyst", `{"password": "`+password+`"}`)
+	analyst.expect(t, http.StatusCreated, "PUT", api+"rolesmapping/analysis", `{"users": ["analyst"]}`)
+	analyst.secret["username"], analyst.secret["password"] = "analyst", password
+	c.admin(t).fill(t, "products", 100)
 
 	s.ExpectReady(t, c.composite)
 	c.watcher.follow(c.composite)
 	s.Eventually(t, func() error { return kube.Present(c.watcher.saysReady(), c.composite) })
-	c.disturb(t, func() { s.Apply(t, installed) })
-	c.expectLogins(t, app)
+	c.disturb(t, func() {
+		s.Apply(t, installed)
+		// The user moves from the operator to the Configure step, with no gap.
+		user := object.New("opensearch.org/v1", "OpensearchUser", c.id("-reader"), "")
+		s.Eventually(t, func() error {
+			if status, _, _ := app.try("GET", "/products/_count", "", 5*time.Second); status == http.StatusUnauthorized || status == http.StatusForbidden {
+				t.Errorf("the application got %d", status)
+			}
+			return kube.Present(s.Get(user) == nil, c.composite)
+		})
+	})
+	c.testApplication(t)
+	analyst.expect(t, http.StatusOK, "GET", "/writes/_count", "")
 	if s.Get(c.operated()).GetUID() != uid {
 		t.Error("the cluster was replaced")
 	}

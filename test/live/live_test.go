@@ -68,6 +68,7 @@ func TestLive(t *testing.T) {
 	// Nothing else may start while this one measures.
 	t.Run("speed", s.testSpeed)
 	t.Run("soak", s.testSoak)
+	t.Run("recovery", s.testRecovery)
 	t.Run("claim", func(t *testing.T) {
 		t.Parallel()
 		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }

@@ -7,14 +7,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/internal/upstream"
-	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
 )
@@ -31,8 +28,7 @@ func (s *suite) testProduction(t *testing.T) {
 		production = s.newCluster("production")
 		namespace := production.namespace
 		server, admin := suppliedSecrets(suppliedCA, namespace)
-		s.Apply(t, object.Namespace(namespace), server, admin,
-			object.Secret(namespace+"/s3", "accessKey", os.Getenv("AWS_ACCESS_KEY_ID"), "secretKey", os.Getenv("AWS_SECRET_ACCESS_KEY")))
+		s.Apply(t, object.Namespace(namespace), server, admin, production.storeKeys())
 		snapshots, egress := storeFields(t)
 		production.create(t, v1alpha1.KindInstance, fmt.Sprintf(`{profile: production, version: 2.19.1, placement: {tolerations: [{key: dedicated, value: search, effect: NoSchedule}]},
 			tls: {source: secret, secretName: server, adminSecretName: admin, adminDn: [CN=admin]},
@@ -41,12 +37,9 @@ func (s *suite) testProduction(t *testing.T) {
 	t.Run("instance", on(instance, (*cluster).testReady))
 	t.Run("supplied-certificates", on(instance, (*cluster).testSuppliedCertificates))
 	t.Run("network-policy", on(instance, (*cluster).testNetworkPolicy))
-	t.Run("snapshot-and-restore", func(t *testing.T) {
-		if *store == "" {
-			t.Skip("needs a store: set -store")
-		}
-		on(instance, (*cluster).testSnapshotAndRestore)(t)
-	})
+	t.Run("renewed-certificate", on(instance, (*cluster).testRenewedCertificate))
+	t.Run("unreachable-store", on(instance, (*cluster).testUnreachableStore))
+	t.Run("snapshot-and-restore", on(instance, (*cluster).testSnapshotAndRestore))
 	t.Run("host-maintenance", on(instance, (*cluster).testHostMaintenance))
 	t.Run("new-http-ca", on(instance, (*cluster).testNewHTTPCA))
 	t.Run("upgrade", on(instance, (*cluster).testUpgrade))
@@ -101,18 +94,17 @@ func (c *cluster) testNetworkPolicy(t *testing.T) {
 	}
 }
 
-func (c *cluster) testSnapshotAndRestore(t *testing.T) {
+func (c *cluster) testRenewedCertificate(t *testing.T) {
 	defer c.unrestarted(t)()
 	admin := c.admin(t)
-	admin.fill(t, "orders", 1000)
-	job := kube.Ref(upstream.JobKind, c.id("-snapshot-now"))
-	job.Object["spec"] = object.At(c.Await(t, kube.Ref(upstream.CronJobKind, c.id("-snapshot"))), "spec.jobTemplate.spec")
-	c.Apply(t, job)
-	c.AwaitCondition(t, job, "Complete", "True")
-
-	admin.expect(t, http.StatusOK, "DELETE", "/orders", "")
-	c.change(t, "{restore: {indices: [orders]}}")
-	admin.expectCount(t, "orders", 1000)
+	c.Apply(t, suppliedCA.Named(name, name+"."+c.namespace+".svc.cluster.local", "renewed.example.com").Secret(c.namespace+"/server"))
+	admin.secret["uri"] = "https://renewed.example.com"
+	for _, admin.address = range c.watcher.nodes().addresses {
+		c.Eventually(t, func() error {
+			_, _, err := admin.try("GET", "/", "", 5*time.Second)
+			return err
+		})
+	}
 }
 
 func (c *cluster) testUpgrade(t *testing.T) {

@@ -67,8 +67,6 @@ func (p *Plane) operate(o *object.Object) {
 		object.Patch(o, standin.ReadyCondition)
 	case "OpenSearchCluster":
 		standin.Step(store{p}, o)
-	case "OpensearchUser", "OpensearchRole", "OpensearchUserRoleBinding":
-		object.Patch(o, standin.Created(o))
 	case "Job":
 		p.Steps.Run(store{p}, o)
 	case "Service":

@@ -103,6 +103,7 @@ const (
 func (o *Operator) secure() {
 	if http := o.spec.Security.TLS.HTTP; http != nil && http.Generate && o.store.Find(compose.Secret, o.id("http-cert")) == nil {
 		o.create(httpCertificate(o.cluster, http))
+		o.create(adminCertificate(o.cluster))
 	}
 	copied := o.password(o.cluster.GetName() + "-admin-password")
 	password := cmp.Or(o.password(o.spec.Security.Config.AdminCredentialsSecret.Name), copied, GeneratedPassword(o.cluster))

@@ -6,7 +6,6 @@ package standin
 import (
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"encoding/json"
 	"fmt"
 
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
@@ -32,6 +31,10 @@ func httpCertificate(cluster *object.Object, http *upstream.HTTPTLS) *object.Obj
 		names = append(names, http.CustomFQDN)
 	}
 	return CA.Named(name, names...).Secret(object.ID(cluster) + "-http-cert")
+}
+
+func adminCertificate(cluster *object.Object) *object.Object {
+	return CA.Issue(x509.Certificate{Subject: pkix.Name{CommonName: "admin", OrganizationalUnit: []string{cluster.GetName()}}}).Secret(object.ID(cluster) + "-admin-cert")
 }
 
 // Volumes returns the claims of a cluster's nodes, which nothing owns.
@@ -84,9 +87,4 @@ func ProductionSecrets(namespace string) []*object.Object {
 		object.Secret(namespace+"/snapshot-credentials", "accessKey", "supplied-access-key", "secretKey", "supplied-secret-key"),
 		CA.Named("opensearch-admin").Secret(namespace + "/evidence-admin-tls"),
 	}
-}
-
-// Created is a patch that marks a user, a role or a binding as written.
-func Created(o *object.Object) string {
-	return "status: {state: CREATED, reason: null, provisionedRoles: " + string(object.Must(json.Marshal(object.At(o, "spec.roles")))) + "}"
 }

@@ -106,6 +106,9 @@ func (s *Steps) work(store Store, job *object.Object, name string, args []string
 		if seen.Recovering = seen.Recovering && flag(args, "recovery") == "true"; flag(args, "pool") == "" {
 			seen.Outside = ""
 		}
+		if flag(args, "repository") == "" {
+			seen.Store = ""
+		}
 		if seen == object.As[report.Sight](object.Value(cmp.Or(flag(args, "known"), "{}"))) && flag(args, "for") == "" {
 			return report.Report{}
 		}

@@ -124,22 +124,6 @@ spec:
         severity: warning
 ---
 apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
-  name: search-monitor
-  namespace: search-system
-spec:
-  opensearchCluster:
-    name: search
-  roles:
-  - search-monitor
-  users:
-  - search-monitor
----
-apiVersion: opensearch.org/v1
 kind: OpenSearchCluster
 metadata:
   annotations:
@@ -228,6 +212,8 @@ spec:
         endpoint: https://s3.corp.internal
         path_style_access: "true"
         region: us-east-1
+        server_side_encryption_type: bucket_default
+        shard_path_type: FIXED
       type: s3
     version: 3.5.0
   initHelper:
@@ -239,8 +225,11 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - annotations:
-      opensearch.fn.crossplane.io/pods: f15bc4621f935cdc
+  - additionalConfig:
+      prometheus.cluster.settings: "false"
+      prometheus.indices: "false"
+    annotations:
+      opensearch.fn.crossplane.io/pods: b80802ace6355e31
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
@@ -460,38 +449,3 @@ metadata:
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search-record
   namespace: search-system
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
-  name: search-monitor
-  namespace: search-system
-spec:
-  clusterPermissions:
-  - cluster_monitor
-  indexPermissions:
-  - allowedActions:
-    - indices:monitor/stats
-    indexPatterns:
-    - '*'
-  opensearchCluster:
-    name: search
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
-    opensearch.fn.crossplane.io/upload: none
-  name: search-monitor
-  namespace: search-system
-spec:
-  opensearchCluster:
-    name: search
-  passwordFrom:
-    key: password
-    name: search-monitor-connection

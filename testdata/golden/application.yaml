@@ -14,47 +14,15 @@ status:
   seal: c45abaaf096ff67528ff3d16960a60c0
   snapshotRepository: ""
   users:
-  - message: waiting for the operator to create it
+  - message: waiting for the Configure step
     name: indexer
     ready: false
     secret: catalog-indexer-connection
-  - message: waiting for the operator to create it
+  - message: waiting for the Configure step
     name: storefront
     ready: false
     secret: catalog-storefront-connection
   version: ""
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-indexer
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-indexer
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  roles:
-  - catalog-indexer
-  users:
-  - catalog-indexer
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-storefront
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-storefront
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  roles:
-  - catalog-storefront
-  users:
-  - catalog-storefront
 ---
 apiVersion: opensearch.org/v1
 kind: OpenSearchCluster
@@ -175,6 +143,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: connection-indexer
+    opensearch.fn.crossplane.io/access: write products*
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog-indexer-connection
   namespace: shop
@@ -192,6 +161,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: connection-storefront
+    opensearch.fn.crossplane.io/access: read products*
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog-storefront-connection
   namespace: shop
@@ -208,84 +178,3 @@ metadata:
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog-record
   namespace: shop
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-indexer
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-indexer
-  namespace: shop
-spec:
-  clusterPermissions:
-  - cluster:monitor/main
-  - cluster_composite_ops_ro
-  - indices:data/read/scroll/clear
-  - indices:data/write/bulk
-  indexPermissions:
-  - allowedActions:
-    - crud
-    - create_index
-    - indices:admin/get
-    - indices:admin/mappings/get
-    - indices:admin/refresh*
-    indexPatterns:
-    - products*
-  opensearchCluster:
-    name: catalog
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-storefront
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-storefront
-  namespace: shop
-spec:
-  clusterPermissions:
-  - cluster:monitor/main
-  - cluster_composite_ops_ro
-  - indices:data/read/scroll/clear
-  indexPermissions:
-  - allowedActions:
-    - read
-    - indices:admin/get
-    - indices:admin/mappings/get
-    indexPatterns:
-    - products*
-  opensearchCluster:
-    name: catalog
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-indexer
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-    opensearch.fn.crossplane.io/upload: none
-  name: catalog-indexer
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  passwordFrom:
-    key: password
-    name: catalog-indexer-connection
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-storefront
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-    opensearch.fn.crossplane.io/upload: none
-  name: catalog-storefront
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  passwordFrom:
-    key: password
-    name: catalog-storefront-connection

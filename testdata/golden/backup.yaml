@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: cf572e906032b7d317d22943b4e752b0
+  seal: de5d970bc81485c0d0efbddf07e91225
   snapshotRepository: snapshots
   version: ""
 ---
@@ -120,43 +120,11 @@ spec:
         severity: warning
 ---
 apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-monitor
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-monitor
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  roles:
-  - catalog-monitor
-  users:
-  - catalog-monitor
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-snapshot
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-snapshot
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  roles:
-  - catalog-snapshot
-  users:
-  - catalog-snapshot
----
-apiVersion: opensearch.org/v1
 kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"repository":"snapshots","schedule":"0
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"recover":true,"repository":"snapshots","schedule":"0
       2 * * *","keep":14},"networkPolicy":{"enabled":false},"monitoring":true,"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog
@@ -213,6 +181,8 @@ spec:
         endpoint: https://s3.eu-west-1.amazonaws.com
         path_style_access: "false"
         region: eu-west-1
+        server_side_encryption_type: bucket_default
+        shard_path_type: FIXED
       type: s3
     version: 3.5.0
   initHelper:
@@ -224,8 +194,11 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - annotations:
-      opensearch.fn.crossplane.io/pods: 851591b7ed42dc54
+  - additionalConfig:
+      prometheus.cluster.settings: "false"
+      prometheus.indices: "false"
+    annotations:
+      opensearch.fn.crossplane.io/pods: bbaaf6a727fe12d9
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 10Gi
@@ -292,7 +265,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2hvcC9jYXRhbG9nIiwiY3JlZGVudGlhbHNTZWNyZXQiOnsibmFtZSI6InMzLWtleXMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5ldS13ZXN0LTEuYW1hem9uYXdzLmNvbSIsInJlZ2lvbiI6ImV1LXdlc3QtMSIsInBhdGhTdHlsZSI6ZmFsc2UsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMiLCJzY2hlZHVsZSI6IjAgMiAqICogKiIsImtlZXAiOjE0fSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX19fQ==
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2hvcC9jYXRhbG9nIiwiY3JlZGVudGlhbHNTZWNyZXQiOnsibmFtZSI6InMzLWtleXMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5ldS13ZXN0LTEuYW1hem9uYXdzLmNvbSIsInJlZ2lvbiI6ImV1LXdlc3QtMSIsInBhdGhTdHlsZSI6ZmFsc2UsInJlY292ZXIiOnRydWUsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMiLCJzY2hlZHVsZSI6IjAgMiAqICogKiIsImtlZXAiOjE0fSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX19fQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNob3AvY2F0YWxvZyJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
 kind: Secret
 metadata:
@@ -301,43 +274,6 @@ metadata:
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog-record
   namespace: shop
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-monitor
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-monitor
-  namespace: shop
-spec:
-  clusterPermissions:
-  - cluster_monitor
-  indexPermissions:
-  - allowedActions:
-    - indices:monitor/stats
-    indexPatterns:
-    - '*'
-  opensearchCluster:
-    name: catalog
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-snapshot
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-  name: catalog-snapshot
-  namespace: shop
-spec:
-  clusterPermissions:
-  - cluster:monitor/main
-  - cluster:admin/repository/get
-  - cluster:admin/snapshot/create
-  - cluster:admin/snapshot/delete
-  - cluster:admin/snapshot/get
-  opensearchCluster:
-    name: catalog
 ---
 apiVersion: batch/v1
 kind: CronJob
@@ -366,6 +302,7 @@ spec:
           containers:
           - args:
             - --repository=snapshots
+            - --schedule=0 2 * * *
             - --keep=14
             - --patience=10m
             command:
@@ -421,35 +358,3 @@ spec:
   schedule: 0 2 * * *
   suspend: false
   timeZone: Etc/UTC
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-monitor
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-    opensearch.fn.crossplane.io/upload: none
-  name: catalog-monitor
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  passwordFrom:
-    key: password
-    name: catalog-monitor-connection
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-snapshot
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
-    opensearch.fn.crossplane.io/upload: none
-  name: catalog-snapshot
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog
-  passwordFrom:
-    key: password
-    name: catalog-snapshot-connection

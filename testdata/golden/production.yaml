@@ -112,22 +112,6 @@ spec:
         severity: warning
 ---
 apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
-  name: evidence-monitor
-  namespace: search-system
-spec:
-  opensearchCluster:
-    name: evidence
-  roles:
-  - evidence-monitor
-  users:
-  - evidence-monitor
----
-apiVersion: opensearch.org/v1
 kind: OpenSearchCluster
 metadata:
   annotations:
@@ -189,6 +173,8 @@ spec:
         endpoint: https://s3.example.com
         path_style_access: "true"
         region: us-east-1
+        server_side_encryption_type: bucket_default
+        shard_path_type: FIXED
       type: s3
     version: 3.5.0
   initHelper:
@@ -200,8 +186,11 @@ spec:
         cpu: 100m
         memory: 512Mi
   nodePools:
-  - annotations:
-      opensearch.fn.crossplane.io/pods: df16837efc4a4b0c
+  - additionalConfig:
+      prometheus.cluster.settings: "false"
+      prometheus.indices: "false"
+    annotations:
+      opensearch.fn.crossplane.io/pods: ae449bae382e8bf6
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
@@ -441,38 +430,3 @@ metadata:
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
   name: evidence-record
   namespace: search-system
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
-  name: evidence-monitor
-  namespace: search-system
-spec:
-  clusterPermissions:
-  - cluster_monitor
-  indexPermissions:
-  - allowedActions:
-    - indices:monitor/stats
-    indexPatterns:
-    - '*'
-  opensearchCluster:
-    name: evidence
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-monitor
-    opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
-    opensearch.fn.crossplane.io/upload: none
-  name: evidence-monitor
-  namespace: search-system
-spec:
-  opensearchCluster:
-    name: evidence
-  passwordFrom:
-    key: password
-    name: evidence-monitor-connection

@@ -16,22 +16,6 @@ status:
   version: ""
 ---
 apiVersion: opensearch.org/v1
-kind: OpensearchUserRoleBinding
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: binding-restore
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
-  name: catalog-copy-restore
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog-copy
-  roles:
-  - catalog-copy-restore
-  users:
-  - catalog-copy-restore
----
-apiVersion: opensearch.org/v1
 kind: OpenSearchCluster
 metadata:
   annotations:
@@ -88,6 +72,8 @@ spec:
         path_style_access: "false"
         readonly: "true"
         region: eu-west-1
+        server_side_encryption_type: bucket_default
+        shard_path_type: FIXED
       type: s3
     version: 3.5.0
   initHelper:
@@ -176,121 +162,3 @@ metadata:
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
   name: catalog-copy-record
   namespace: shop
----
-apiVersion: batch/v1
-kind: Job
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: restore
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
-    opensearch.fn.crossplane.io/restore: fb806f3195e99036
-  name: catalog-copy-restore
-  namespace: shop
-spec:
-  backoffLimit: 2
-  template:
-    metadata:
-      annotations:
-        linkerd.io/inject: disabled
-      labels:
-        app.kubernetes.io/instance: catalog-copy
-        app.kubernetes.io/name: opensearch-restore
-        sidecar.istio.io/inject: "false"
-    spec:
-      automountServiceAccountToken: false
-      containers:
-      - args:
-        - --repository=restore-826324cdfe68bcbf
-        - --snapshot=latest
-        - --indices=products*
-        - --patience=10m
-        command:
-        - /function
-        - restore
-        env:
-        - name: OPENSEARCH_ADDRESS
-          value: catalog-copy.shop.svc.cluster.local:9200
-        - name: OPENSEARCH_HOST
-          value: catalog-copy.shop.svc.cluster.local
-        - name: OPENSEARCH_CA
-          value: /etc/opensearch-ca/ca.crt
-        - name: OPENSEARCH_USERNAME
-          value: catalog-copy-restore
-        - name: OPENSEARCH_PASSWORD
-          valueFrom:
-            secretKeyRef:
-              key: password
-              name: catalog-copy-restore-connection
-        image: registry.example.com/platform/function-opensearch:v0.0.0-dev
-        name: restore
-        resources:
-          limits:
-            memory: 128Mi
-          requests:
-            cpu: 10m
-            memory: 32Mi
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-        volumeMounts:
-        - mountPath: /etc/opensearch-ca
-          name: ca
-      enableServiceLinks: false
-      restartPolicy: Never
-      securityContext:
-        fsGroup: 1000
-        fsGroupChangePolicy: OnRootMismatch
-        runAsGroup: 1000
-        runAsNonRoot: true
-        runAsUser: 1000
-        seccompProfile:
-          type: RuntimeDefault
-      volumes:
-      - name: ca
-        secret:
-          items:
-          - key: ca.crt
-            path: ca.crt
-          secretName: catalog-copy-restore-connection
----
-apiVersion: opensearch.org/v1
-kind: OpensearchRole
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: role-restore
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
-  name: catalog-copy-restore
-  namespace: shop
-spec:
-  clusterPermissions:
-  - cluster:admin/repository/get
-  - cluster:admin/snapshot/get
-  - cluster:admin/snapshot/restore
-  - cluster:monitor/state
-  indexPermissions:
-  - allowedActions:
-    - indices:admin/create
-    - indices:data/write/index
-    - indices:monitor/recovery
-    indexPatterns:
-    - '*'
-  opensearchCluster:
-    name: catalog-copy
----
-apiVersion: opensearch.org/v1
-kind: OpensearchUser
-metadata:
-  annotations:
-    crossplane.io/composition-resource-name: user-restore
-    opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog-copy
-    opensearch.fn.crossplane.io/upload: none
-  name: catalog-copy-restore
-  namespace: shop
-spec:
-  opensearchCluster:
-    name: catalog-copy
-  passwordFrom:
-    key: password
-    name: catalog-copy-restore-connection

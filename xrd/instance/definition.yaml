@@ -927,6 +927,13 @@ spec:
                     description: 'Puts the bucket in the URL''s path. Default: true
                       outside AWS.'
                     type: boolean
+                  prefix:
+                    description: Goes before each name, to restore beside the indices
+                      that exist.
+                    example: restored-
+                    maxLength: 64
+                    pattern: ^[a-z0-9][a-z0-9._-]*$
+                    type: string
                   region:
                     description: 'Region of the bucket. Default: the one in an AWS
                       endpoint, else us-east-1.'
@@ -936,7 +943,7 @@ spec:
                     type: string
                   snapshot:
                     description: 'Name of the snapshot, or latest for the newest successful
-                      one. Default: latest.'
+                      one that has the indices. Default: latest.'
                     example: latest
                     maxLength: 255
                     pattern: ^[a-z0-9][a-z0-9._:+-]*$
@@ -1031,6 +1038,10 @@ spec:
                     required:
                     - name
                     type: object
+                  enabled:
+                    description: 'false turns off snapshots that the platform''s defaults
+                      turn on. Default: true with a bucket.'
+                    type: boolean
                   endpoint:
                     description: 'URL of the store. Default: the region''s AWS endpoint.'
                     maxLength: 1024
@@ -1045,6 +1056,11 @@ spec:
                   pathStyle:
                     description: 'Puts the bucket in the URL''s path. Default: true
                       outside AWS.'
+                    type: boolean
+                  recover:
+                    description: 'A cluster that is created with no volumes first
+                      restores its own newest snapshot, if there is one. Default:
+                      false.'
                     type: boolean
                   region:
                     description: 'Region of the bucket. Default: the one in an AWS
@@ -1166,8 +1182,8 @@ spec:
                   properties:
                     access:
                       description: 'read searches. write also creates indices and
-                        changes documents. manage also changes and deletes indices.
-                        Default: read.'
+                        changes documents. manage also changes and deletes indices,
+                        and gives them any alias. Default: read.'
                       enum:
                       - read
                       - write

@@ -1,13 +1,18 @@
 package access_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/access"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/job/report"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/pki"
 	"github.com/functionopensearch/function-opensearch/test/shop"
@@ -74,19 +79,57 @@ func TestAUsersPasswordIsGeneratedOnceOrSupplied(t *testing.T) {
 	p.Edit("{users: []}").Run().ExpectKeys("cluster", "connection", "operator-usage", "record")
 }
 
-func TestAUserInErrorShowsInStatus(t *testing.T) {
-	p := shop.Running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
-	object.Patch(p.Composed("role-a"), "status: {state: ERROR, reason: no such action}")
-	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "no such action").ExpectWarning("User search-a does not work")
-	object.Equal(t, p.Status().Users, `[{name: a, secret: search-a-connection, ready: false, message: "OpensearchRole shop/search-a is in error: no such action"},
-		{name: b, secret: search-b-connection, ready: true}]`)
+// configured lists the users that a Configure Job is given.
+func configured(p *sim.Plane) (names []string) {
+	for _, arg := range object.As[[]string](object.At(p.Job("configure"), "spec.template.spec.containers.0.args")) {
+		if text, found := strings.CutPrefix(arg, "--user="); found {
+			names = append(names, object.As[setup.User](object.Value(text)).Name)
+		}
+	}
+	return names
 }
 
-func TestAUserPinnedToAnEarlierClusterIsReplaced(t *testing.T) {
-	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
-	stale := object.Patch(p.Composed("user-a"), "status: {state: ERROR, managedCluster: earlier}").GetUID()
-	if p.Run().ExpectReady().Composed("user-a").GetUID() == stale {
-		t.Error("the user was kept")
+func TestARefusedPasswordIsNamedAndNotGivenOut(t *testing.T) {
+	p := shop.Live(t).Add(object.Secret("shop/mine", "password", "strong"))
+	p.Create(shop.XR("{users: [{name: a, indices: [x], passwordSecret: {name: mine}}, {name: b, indices: [x]}]}")).Run().ExpectReady()
+	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Message: "user search-a has a weak password", Refused: []int{3}}}
+	p.Add(object.Secret("shop/mine", "password", "weak")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonConfigureFailed, "weak password")
+	object.Equal(t, []any{p.Status().Users, object.Data(p.Composed("connection-a"))["password"], p.Jobs()}, `[[
+		{name: a, secret: search-a-connection, ready: false, message: user search-a has a weak password}, {name: b, secret: search-b-connection, ready: true}], strong, [configure, watch]]`)
+
+	p.Steps.Reports = nil
+	p.Add(object.Secret("shop/mine", "password", "stronger")).Run().ExpectReady()
+	object.Equal(t, object.Data(p.Composed("connection-a"))["password"], "stronger")
+}
+
+func TestTheOperatorKeepsAUserOfTheFirstReleaseUntilConfigureHasIt(t *testing.T) {
+	p := shop.Live(t)
+	p.Steps.Reports = map[string]report.Report{"configure": {}}
+	p.Create(shop.XR("{users: [{name: a, indices: [x]}]}")).Run()
+	for key, kind := range map[string]string{"user-a": "OpensearchUser", "role-a": "OpensearchRole", "binding-a": "OpensearchUserRoleBinding"} {
+		spec := map[string]string{"user-a": ", passwordFrom: {name: search-a-connection, key: password}", "binding-a": ", roles: [search-a], users: [search-a]"}[key]
+		p.Observe(key, object.New("opensearch.org/v1", kind, "shop/search-a", "{metadata: {annotations: {%s: %q}}, spec: {opensearchCluster: {name: search}%s}}",
+			compose.OwnerAnnotation, p.Composed("cluster").GetAnnotations()[compose.OwnerAnnotation], spec))
+	}
+	first := p.Run().Job("configure")
+	p.ExpectKeys("binding-a", "cluster", first.GetName()[len("search-"):], "connection", "connection-a", "operator-usage", "record", "role-a", "user-a")
+	if !strings.Contains(object.Text(first, "spec.template.spec.containers.0.args.3"), `"inherited":true`) {
+		t.Error("Configure may not take the user over")
+	}
+	p.Steps.Reports = nil
+	p.Run().ExpectReady().ExpectKeys("cluster", "connection", "connection-a", "operator-usage", "record")
+}
+
+func TestAPatternThatCouldChangeOpenSearchsOwnIndicesSparesThem(t *testing.T) {
+	const spared = `/(?!\.(?!ds-)|security-auditlog-)`
+	for pattern, want := range map[string]string{
+		"orders*": "orders*", "security": "security", "security-events-*": "security-events-*",
+		"*": spared + ".*/", "*-2026.01": spared + `.*-2026\.01/`, "sec*": spared + "sec.*/", "security-auditlog-1": spared + "security-auditlog-1/",
+	} {
+		want := object.Must(json.Marshal([]string{pattern, want}))
+		users := []v1alpha1.User{{Name: "a", Access: v1alpha1.AccessWrite, Indices: []v1alpha1.IndexPattern{v1alpha1.IndexPattern(pattern)}}}
+		role := access.Accounts(&model.Cluster{Spec: v1alpha1.ClusterSpec{Users: users}})[0].Role
+		object.Equal(t, []string{role.Indices[0].Patterns[0], role.Indices[1].Patterns[0]}, string(want))
 	}
 }
 
@@ -105,21 +148,30 @@ func TestAHeldEditLeavesConnectionsAsTheyWork(t *testing.T) {
 
 func TestUsersAreWrittenOnlyOnceEveryNodeIsUpAndTheLoginsAreUploaded(t *testing.T) {
 	p := shop.Starting(t, "{users: [{name: a, indices: [x]}]}")
-	for p.Composed("user-a") == nil {
+	for p.Job("configure") == nil {
 		p.Step()
 	}
 	object.Equal(t, []any{p.Status().AvailableNodes, object.At(p.Get("Job shop/search-securityconfig-update"), "status.active")}, "[3, 0]")
 	p.Run().ExpectReady()
 }
 
-func TestAUserThatTheOperatorCannotReachKeepsItsState(t *testing.T) {
-	const unreachable = "status: {state: ERROR, reason: error creating opensearch client}"
-	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
-	object.Patch(p.Composed("user-a"), unreachable)
-	p.Settle().ExpectReady().Edit("{users: [{name: b, indices: [x]}]}").Settle()
-	object.Patch(p.Composed("user-b"), unreachable)
+func TestAUserIsRemovedWhileANodeIsDownAndAllAreCheckedWhenItIsBack(t *testing.T) {
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}, {name: b, indices: [x]}]}")
+	lastArg := func() any { return object.At(p.Job("configure"), "spec.template.spec.containers.0.args.5") }
+	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 2}")
+	p.Edit("{users: [{name: b, indices: [x]}]}").Settle()
+	object.Equal(t, []any{configured(p), lastArg()}, "[[step_drain, step_snapshot, step_watch, search-b], --every-node=false]")
+	object.Patch(p.Work().Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 3}")
 	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
-	object.Equal(t, p.Status().Users[0].Ready, "false")
+	object.Equal(t, lastArg(), "--every-node=true")
+}
+
+func TestAnEditOfAUserIsNotReadyUntilOpenSearchHasIt(t *testing.T) {
+	for _, users := range []string{"[]", "[{name: a, indices: [z]}]", "[{name: a, indices: [x], access: write}]"} {
+		p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
+		p.Watch = func() { p.Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring) }
+		p.Edit("users: " + users).Settle()
+	}
 }
 
 func TestANewAdminPasswordIsGivenOutOnlyOnceItWorks(t *testing.T) {
@@ -134,33 +186,17 @@ func TestANewAdminPasswordIsGivenOutOnlyOnceItWorks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 			password := func() string { return object.Data(p.Composed("connection"))["password"] }
-			first, user := password(), p.Composed("user-a").GetUID()
+			first := password()
 			change(p)
 			p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "yet to upload")
 			object.Equal(t, password(), first)
 			p.Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "is uploading")
 			object.Equal(t, password(), first)
-			p.Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "creating the users")
-			object.Equal(t, []any{password(), p.Composed("user-a").GetUID() == user, p.Status().Users[0].Ready}, "[second, false, false]")
+			p.Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring, "users are being set up")
+			object.Equal(t, []any{password(), p.Status().Users[0].Ready}, "[second, false]")
 			p.Run().ExpectReady()
 		})
 	}
-}
-
-func TestARoleThatOpenSearchAlreadyHasIsLeftForANewOne(t *testing.T) {
-	const spec = "{users: [{name: a, indices: [x]}]}"
-	p := shop.Running(t, spec)
-	object.Patch(p.Composed("role-a"), "status: {state: IGNORED}")
-	name := p.Settle().Composed("role-a").GetName()
-	if !strings.HasPrefix(name, "search-a.") {
-		t.Errorf("got the role %s", name)
-	}
-	// Until the binding has moved, the user has the old role's rights.
-	object.Patch(p.Composed("role-a"), "status: {state: CREATED}")
-	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
-	object.Equal(t, shop.At(p.Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
-	// The next cluster must start from that role, to take the user out of it.
-	object.Equal(t, shop.At(p.DeleteXR().Create(shop.XR(spec)).Run().ExpectReady(), "binding-a", "spec.roles"), "["+name+"]")
 }
 
 func TestASecurityJobThatASidecarKeepsAliveCountsAsDone(t *testing.T) {
@@ -175,7 +211,7 @@ func TestARestartThatWaitsForGreenHoldsUpNoUser(t *testing.T) {
 	p := shop.Running(t, "{}")
 	object.Patch(p.Composed("cluster"), "status: {health: yellow}")
 	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {updatedReplicas: 0}")
-	object.Equal(t, p.Edit("{users: [{name: a, indices: [x]}]}").Settle().Composed("user-a") != nil, "true")
+	object.Equal(t, p.Edit("{users: [{name: a, indices: [x]}]}").Work().Status().Users[0].Ready, "true")
 }
 
 func TestLoginsFollowAPasswordWhileAnotherSecretIsMissing(t *testing.T) {
@@ -188,28 +224,24 @@ func TestLoginsFollowAPasswordWhileAnotherSecretIsMissing(t *testing.T) {
 	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], object.Data(p.Composed("connection-b"))["password"], p.Status().Users[0].Ready}, "[second, b, true]")
 }
 
-func TestTheUsersOfADeletedClusterGoOnlyOnceTheNextServes(t *testing.T) {
+func TestUsersComeBackOnAClusterThatIsCreatedAgain(t *testing.T) {
 	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
-	stale := object.Patch(p.Composed("role-a"), "status: {managedCluster: "+string(p.Composed("cluster").GetUID())+"}").GetUID()
-	replaced := func() bool { return p.Composed("role-a") == nil || p.Composed("role-a").GetUID() != stale }
-	p.Delete("OpenSearchCluster shop/search").Settle().Step()
-	object.Equal(t, []bool{replaced(), p.Status().Users[0].Ready}, "[false, false]")
-	p.Run().ExpectReady()
-	object.Equal(t, replaced(), "true")
+	object.Equal(t, p.Delete("OpenSearchCluster shop/search").Settle().Step().Status().Users[0].Ready, "false")
+	object.Equal(t, p.Run().ExpectReady().Status().Users[0].Ready, "true")
 }
 
-func TestAUserThatIsStillBeingDeletedHidesNoOtherCause(t *testing.T) {
+func TestUsersComeBackAfterASecurityJobThatFailed(t *testing.T) {
 	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
-	leaving := object.Patch(p.Composed("user-a").DeepCopy(), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z', ownerReferences: null}")
-	p.DeleteXR().Add(leaving).Create(shop.XR("{users: [{name: a, indices: [x]}]}")).Settle().Step().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting)
-	p.Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForDeletion, "OpensearchUser").Delete("OpensearchUser shop/search-a").Run().ExpectReady()
+	p.Add(object.Secret("shop/search-admin-password", "username", "admin", "password", "second")).Step()
+	object.Patch(p.Get("Job shop/search-securityconfig-update"), standin.JobFailed)
+	object.Equal(t, p.Work().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecurityJobFailed).Status().Users[0].Ready, "true")
 }
 
 func TestReadyWaitsUntilEveryLoginHasBeenTried(t *testing.T) {
 	p := shop.Live(t).Add(object.Secret("shop/mine", "password", "first"))
 	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Message: "user search-a cannot log in on node search-nodes-1"}}
 	p.Create(shop.XR("{users: [{name: a, indices: [x], passwordSecret: {name: mine}}]}")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonConfigureFailed, "node search-nodes-1")
-	object.Equal(t, object.At(p.Job("configure"), "spec.template.spec.containers.0.args.3"), "--check=search-a")
+	object.Equal(t, configured(p), "[step_drain, step_snapshot, step_watch, search-a]")
 	p.Steps.Reports = nil
 	p.Delete("Job " + object.ID(p.Job("configure"))).Run().ExpectReady()
 

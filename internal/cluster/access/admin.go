@@ -50,7 +50,7 @@ func CheckAdmin(look *compose.Request, want *model.Cluster, base *model.Baseline
 	case pending:
 		r.Wait(v1alpha1.ReasonConfiguring, "The operator has yet to upload the password in %s. Until it has, the connection Secret holds the one before. If this lasts, read the operator's log.",
 			want.SecretRef(credentialsSecret(want)))
-	case changes(base, keyConnection, f.working) && look.Live():
+	case len(f.working) > 0 && !bytes.Equal(f.working, given(base, keyConnection)) && look.Live() && !base.Memory.Recovering:
 		r.Wait(v1alpha1.ReasonConfiguring, checking)
 	}
 	return f

@@ -2,8 +2,8 @@ package access
 
 import (
 	"bytes"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,47 +13,49 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 const (
-	loginsPath = "/etc/logins"
-	checking   = "Every login is being checked on every node."
+	loginsPath      = "/etc/logins"
+	certificatePath = "/etc/admin"
+	checking        = "The users are being set up, and every login is checked on every node."
 )
 
-// Served is the certificate that the nodes should serve.
-type Served struct {
-	Secret, Host string
-	CA           []byte
-}
-
-// Configure creates the steps' users, and tries what each connection Secret holds on every node.
-func Configure(steps *step.Steps, runs *model.Cluster, base *model.Baseline, accounts []model.Account, served Served) (r compose.Report) {
-	equipment, admin := step.Equipment(base), base.Composed[keyConnection].SecretData()[model.PasswordKey]
-	checked, passwords, due := []string{}, [][]byte{admin}, base.TakesLogins()
-	for _, a := range accounts {
-		if why, failing := State(runs, base, a.Name); !a.Unused && why == "" {
-			checked, passwords = append(checked, a.Name), append(passwords, base.Composed[prefixConnection+a.Name].SecretData()[model.PasswordKey])
-		} else if !a.Unused && !failing {
-			due = false
-		}
+// Configure gives OpenSearch the steps' users and the accounts, and tries each login on every node.
+func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, stepUsers []setup.User, accounts []model.Account) (r compose.Report) {
+	logins, admin := loginsOf(look, runs, base, stepUsers, accounts), given(base, keyConnection)
+	proofs, identity := map[string]string{}, step.Salt(base)+string(admin)
+	for _, l := range logins {
+		proofs[l.Name] = l.proof(base)
+		identity += l.Name + proofs[l.Name] + strconv.FormatBool(l.Inherited)
 	}
-	// With the steps' random passwords in it, the subject tells nothing of a weak one.
-	subject := model.Digest(model.JSON([]any{base.Composed[step.KeyPasswords].SecretData(), equipment, checked, passwords})) + trustSuffix(served.CA)
-	if base.Journal.Runs[step.Configure].Done(subject) {
+	subject := model.Digest(identity)
+	if base.Journal.Runs[step.Configure].Done(subject + trustSuffix(steps.Served.CA)) {
 		return r
 	}
-	// A node that can never start must be able to leave, and its drain needs a user.
-	needed := !step.Equipped(base) && base.Answering() && base.Shrinking(runs)
+	// With a node down, a login must still be revocable, and a drain needs its user. That run proves less, so another follows.
+	thorough, urgent := base.TakesLogins(), base.Answering() && (base.Journal.Equipped != "" || base.Shrinking(runs))
+	if thorough {
+		subject += trustSuffix(steps.Served.CA)
+	}
 	var state step.State
-	if equipment != "" && len(admin) > 0 && (due || needed) {
-		state = steps.Run(step.Task{Name: step.Configure, Subject: subject, Job: func() batchv1.JobSpec { return configureJob(runs, checked, served) }})
+	if steps.Equipment != "" && (thorough || urgent) {
+		state = steps.Run(step.Task{Name: step.Configure, Subject: subject, Job: func() batchv1.JobSpec { return configureJob(runs, steps.Served, logins, len(admin) > 0, thorough) }})
+	}
+	if state.Done() || len(state.Refused) > 0 {
+		for i, l := range logins {
+			if slices.Contains(state.Refused, i) {
+				delete(proofs, l.Name)
+			}
+		}
+		steps.Journal.Equipped, steps.Journal.Logins = steps.Equipment, proofs
 	}
 	switch r.Findings = state.Trouble; {
-	case state.Done():
-		steps.Journal.Equipped = equipment
-	case state.Failed():
-		r.Fail(v1alpha1.ReasonConfigureFailed, "The logins of %s do not all work: %s. Check the Secrets that the spec names, and the operator's log. The check is tried again.", runs.ClusterRef(), state.Why())
+	case state.Done() && thorough:
+	case state.Failed() && thorough:
+		r.Fail(v1alpha1.ReasonConfigureFailed, "The logins of %s do not all work: %s. Correct that, or the Secrets that the spec names. It is tried again.", runs.ClusterRef(), state.Why())
 	case state.Message != "":
 		r.Wait(v1alpha1.ReasonConfiguring, "%s So far, %s. If this lasts, check that pods in the namespace can reach the nodes.", checking, state.Why())
 	default:
@@ -62,24 +64,44 @@ func Configure(steps *step.Steps, runs *model.Cluster, base *model.Baseline, acc
 	return r
 }
 
-func configureJob(runs *model.Cluster, accounts []string, served Served) batchv1.JobSpec {
-	projected := func(secret string, items ...corev1.KeyToPath) corev1.VolumeProjection {
-		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Items: items}}
+func loginsOf(look *compose.Request, runs *model.Cluster, base *model.Baseline, stepUsers []setup.User, accounts []model.Account) (logins []login) {
+	passwords := base.Composed[step.KeyPasswords].SecretData()
+	for _, user := range stepUsers {
+		logins = append(logins, login{user, runs.Child(step.KeyPasswords), user.Name, passwords[user.Name]})
 	}
-	var args []string
-	for _, name := range slices.Sorted(maps.Keys(step.Rights)) {
-		args = append(args, "--create="+step.Username(name)+"="+strings.Join(step.Rights[name], ","))
+	for _, a := range accounts {
+		// An application that knows its password must not get in while the Secrets are withheld.
+		if !a.Unused && !base.Memory.Recovering {
+			l := loginOf(look, runs, base, a)
+			if l.Inherited = isInherited(base, a.Name); len(l.password) > 0 {
+				logins = append(logins, l)
+			}
+		}
 	}
-	sources := []corev1.VolumeProjection{projected(runs.Child(step.KeyPasswords))}
-	for _, name := range accounts {
-		args = append(args, "--check="+runs.Child(name))
-		sources = append(sources, projected(runs.ConnectionSecret(name), corev1.KeyToPath{Key: model.PasswordKey, Path: runs.Child(name)}))
+	return logins
+}
+
+func configureJob(runs *model.Cluster, served model.Served, logins []login, checkAdmin, thorough bool) batchv1.JobSpec {
+	var (
+		args    []string
+		sources []corev1.VolumeProjection
+	)
+	project := func(secret, key, username string) {
+		sources = append(sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
+			LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Items: []corev1.KeyToPath{{Key: key, Path: username}},
+		}})
 	}
-	admin := step.Login{
-		Username: upstream.AdminUsername, Password: upstream.SecretKey{Name: runs.AdminConnectionSecret(), Key: model.PasswordKey}, CASecret: served.Secret, Host: served.Host,
+	for _, l := range logins {
+		args = append(args, "--user="+model.JSON(l.User))
+		project(l.secret, l.key, l.Name)
 	}
-	job := admin.Job(runs, step.Configure, args...)
+	if checkAdmin {
+		args = append(args, "--check="+upstream.AdminUsername)
+		project(runs.AdminConnectionSecret(), model.PasswordKey, upstream.AdminUsername)
+	}
+	job := step.Calling(runs, served.HTTPSecret, served.Host, step.Configure, append(args, "--every-node="+strconv.FormatBool(thorough))...)
 	step.Mount(&job.Template.Spec, "logins", loginsPath, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}})
+	step.Mount(&job.Template.Spec, "admin", certificatePath, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: served.AdminSecret}})
 	return job
 }
 

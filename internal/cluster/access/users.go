@@ -3,40 +3,24 @@ package access
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
-
-// Clients ask for / first, and bulk and scroll calls need a right on the
-// cluster as well as on the index.
-const (
-	mainAction  = "cluster:monitor/main"
-	clearScroll = "indices:data/read/scroll/clear"
-)
-
-var accessRights = map[v1alpha1.Access]model.Rights{
-	v1alpha1.AccessRead: {
-		Cluster: []string{mainAction, "cluster_composite_ops_ro", clearScroll},
-		Index:   []string{"read", "indices:admin/get", "indices:admin/mappings/get"},
-	},
-	v1alpha1.AccessWrite: {
-		Cluster: []string{mainAction, "cluster_composite_ops_ro", clearScroll, "indices:data/write/bulk"},
-		Index:   []string{"crud", "create_index", "indices:admin/get", "indices:admin/mappings/get", "indices:admin/refresh*"},
-	},
-	v1alpha1.AccessManage: {Cluster: []string{mainAction, "cluster_composite_ops", clearScroll}, Index: []string{"indices_all"}},
-}
 
 // Accounts lists those of spec.users.
 func Accounts(want *model.Cluster) (accounts []model.Account) {
 	for i, user := range want.Spec.Users {
+		level, indices := cmp.Or(user.Access, v1alpha1.AccessRead), slices.Compact(slices.Sorted(slices.Values(compose.Strings(user.Indices))))
 		accounts = append(accounts, model.Account{
 			Name: string(user.Name), Path: model.Indexed("spec.users", i) + ".name", Password: user.PasswordSecret,
-			Rights: accessRights[cmp.Or(user.Access, v1alpha1.AccessRead)], Indices: compose.Strings(user.Indices),
+			Role: accessRights[level].on(indices), Summary: string(level) + " " + strings.Join(indices, ","),
 		})
 	}
 	return accounts
@@ -44,7 +28,7 @@ func Accounts(want *model.Cluster) (accounts []model.Account) {
 
 // Validate gives each account a name of its own.
 func Validate(accounts []model.Account) (r compose.Report) {
-	reserved, seen := map[string]bool{upstream.AdminUsername: true, upstream.DashboardsUsername: true}, map[string]bool{}
+	reserved, seen := map[string]bool{upstream.AdminUsername: true, upstream.DashboardsUsername: true, step.Restore: true}, map[string]bool{}
 	for _, a := range accounts {
 		reserved[a.Name] = reserved[a.Name] || a.Internal
 	}
@@ -78,13 +62,18 @@ func passwordKeyOf(ref v1alpha1.PasswordRef) string {
 }
 
 // Status tells of the admin's Secrets and of each user.
-func Status(want *model.Cluster, base *model.Baseline, status *v1alpha1.ClusterStatus, result compose.Result) {
+func Status(look *compose.Request, want *model.Cluster, base *model.Baseline, status *v1alpha1.ClusterStatus, result compose.Result) {
 	status.CredentialsSecret = credentialsSecret(want)
 	if _, composed := result.Resources[keyConnection]; composed {
 		status.Binding = &v1alpha1.Binding{Name: want.AdminConnectionSecret()}
 	}
-	for _, user := range want.Spec.Users {
-		why, _ := State(want, base, string(user.Name))
-		status.Users = append(status.Users, v1alpha1.UserStatus{Name: string(user.Name), Secret: want.ConnectionSecret(string(user.Name)), Ready: why == "", Message: why})
+	for _, a := range Accounts(want) {
+		user := v1alpha1.UserStatus{Name: a.Name, Secret: want.ConnectionSecret(a.Name), Ready: loginOf(look, want, base, a).givenOut(base, a)}
+		if run := base.Journal.Runs[step.Configure]; !user.Ready && run.Outcome == report.Failed {
+			user.Message = compose.Quote(run.Message)
+		} else if !user.Ready {
+			user.Message = "waiting for the Configure step"
+		}
+		status.Users = append(status.Users, user)
 	}
 }

@@ -10,19 +10,23 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 const (
 	snapshotUser   = "snapshot"
-	restoreUser    = "restore"
 	defaultKeep    = 14
 	latestSnapshot = "latest"
-	// patience covers the operator's delay in registering a repository.
-	patience = "--patience=10m"
 )
 
-func hasSnapshots(want *model.Cluster) bool { return want.Spec.Snapshots.Bucket.Bucket != "" }
+func turnedOff(snapshots v1alpha1.Snapshots) bool {
+	return snapshots.Enabled != nil && !*snapshots.Enabled
+}
+
+func hasSnapshots(want *model.Cluster) bool {
+	return want.Spec.Snapshots.Bucket.Bucket != "" && !turnedOff(want.Spec.Snapshots)
+}
 
 func hasSchedule(want *model.Cluster) bool {
 	return hasSnapshots(want) && want.Spec.Snapshots.Schedule != ""
@@ -69,64 +73,49 @@ func completedBucket(want *model.Cluster, bucket v1alpha1.Bucket) v1alpha1.Bucke
 	}, bucket)
 }
 
-// Accounts has one for each Job.
-func Accounts(want *model.Cluster, base *model.Baseline) []model.Account {
-	// The security plugin demands both rights to write of whoever restores.
-	return []model.Account{
-		{Name: snapshotUser, Path: "spec.snapshots.schedule", Internal: true, Unused: !hasSchedule(want), Rights: model.Rights{
-			Cluster: []string{"cluster:monitor/main", "cluster:admin/repository/get", "cluster:admin/snapshot/create", "cluster:admin/snapshot/delete", "cluster:admin/snapshot/get"},
-		}},
-		{Name: restoreUser, Path: "spec.restore", Internal: true, Unused: !restoring(want, base), Indices: []string{"*"}, Rights: model.Rights{
-			Cluster: []string{"cluster:admin/repository/get", "cluster:admin/snapshot/get", "cluster:admin/snapshot/restore", "cluster:monitor/state"},
-			Index:   []string{"indices:admin/create", "indices:data/write/index", "indices:monitor/recovery"},
-		}},
-	}
+// Accounts has the schedule's.
+func Accounts(want *model.Cluster) []model.Account {
+	return []model.Account{{Name: snapshotUser, Path: "spec.snapshots.schedule", Internal: true, Unused: !hasSchedule(want), Role: setup.Role{
+		Cluster: []string{"cluster:monitor/main", "cluster:admin/repository/get", "cluster:admin/snapshot/create", "cluster:admin/snapshot/delete", "cluster:admin/snapshot/get"},
+	}}}
 }
 
-// Facts are what the Jobs are built from.
+// Facts are what the repositories and the schedule are built from.
 type Facts struct {
 	compose.Report
+	Identity
 
 	// Restores are for the record.
 	Restores model.Restores
-	// RestoreRuns explains red health, which an index has while it is restored.
-	RestoreRuns bool
+	// Restoring means that a restore has yet to succeed.
+	Restoring bool
 
-	suspended, restoreWaits bool
+	suspended bool
 }
 
-// Check tells how the schedule and the restore are doing. state says why an account does not work.
-func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, state func(account string) string) (f Facts) {
-	r := &f.Report
-	f.Restores = restoreHistory(want, base)
-	if restoring(want, base) {
-		f.RestoreRuns = base.Composed[keyRestore] != nil
-		f.restoreWaits = !f.RestoreRuns && (!base.Serving() || state(restoreUser) != "") && look.Live()
-		assessRestore(want, base, r, state(restoreUser))
-	} else if want.Spec.Restore != nil && !slices.Contains(f.Restores.Restored, restoreID(want)) {
-		r.Warn("spec.restore has changed since it ran, and it runs only once. To restore something else, remove it, wait for the edit to be accepted, and add it again.")
+// Check tells how the schedule is doing, and what there is to restore. unborn means that there has been no node and no data.
+func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, unborn bool) (f Facts) {
+	f.Restores, f.Identity = restoreHistory(want, base, unborn), identityOf(look, want, base)
+	f.Restoring = Due(want, f.Restores)
+	if f.Restoring && base.Applied != nil && !Due(want.With(base.Applied.Spec), base.Memory.Restores) && look.Live() {
+		// The step follows the spec that was applied, so it tells of itself only from the next call.
+		f.Wait(v1alpha1.ReasonRestoring, restoring, want.ClusterRef())
 	}
-	if !hasSchedule(want) {
-		return f
+	if want.Spec.Restore != nil && f.Restores.RestoreDone && !slices.Contains(f.Restores.Restored, restoreID(want)) {
+		f.Warn("spec.restore is not run: a restore runs only once, and this cluster has had another, or was recovered. To run it, remove it, wait for the edit to be accepted, and add it again.")
 	}
-	// A snapshot of a cluster that is still empty would become "latest".
-	f.suspended = restoring(want, base) || !base.Formed() && look.Live()
-	logs := "Read its log: kubectl -n " + want.Namespace + " logs -l app.kubernetes.io/name=opensearch-snapshot,app.kubernetes.io/instance=" + want.Name
-	runs := scheduleRuns(base)
-	switch due := missed(want, base, runs); {
-	case f.suspended:
-	case runs.failing():
-		r.Warn("The snapshot that was due at %s failed. %s", runs.LastScheduleTime, logs)
-	case due != "":
-		r.Warn("No scheduled snapshot has succeeded since one was due at %s, and another is running. %s", due, logs)
+	// A snapshot that is taken sooner would have only a part of the data.
+	if f.suspended = f.Restoring || !base.Formed() && look.Live(); hasSchedule(want) && !f.suspended {
+		f.Join(checkSchedule(look, want, base))
 	}
 	return f
 }
 
-// Build adds the repositories, and returns the Jobs, which verify the name host.
-func Build(want *model.Cluster, base *model.Baseline, spec *upstream.ClusterSpec, f Facts, host string) []compose.Item {
-	addRepositories(want, &spec.General)
-	return slices.Concat(schedule(want, f, host), restore(want, base, f, host))
+// Build adds the repositories, and returns the schedule, which verifies the name host.
+func Build(want *model.Cluster, spec *upstream.ClusterSpec, f Facts, host string) []compose.Item {
+	addRepositories(want, &spec.General, f.Restores.Recovering)
+	spec.General.AdditionalVolumes = append(spec.General.AdditionalVolumes, f.volumes...)
+	return schedule(want, f, host)
 }
 
 // Status names the repository, and the last snapshot.

@@ -1,7 +1,6 @@
 package backup_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/shop"
-	"github.com/functionopensearch/function-opensearch/test/sim"
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
@@ -25,6 +23,51 @@ func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 	})
 }
 
+const portable = "shard_path_type: FIXED, server_side_encryption_type: bucket_default"
+
+func TestAnEncryptionTypeIsGivenOnlyToVersionsThatKnowIt(t *testing.T) {
+	p := shop.Offline(t).Create(shop.XR("{version: 3.0.0, " + shop.Snapshots + "}")).Reconcile()
+	object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.0.settings.server_side_encryption_type"), "null")
+}
+
+func TestATeamCanTurnOffOnlyTheSnapshotsOfThePlatformsDefaults(t *testing.T) {
+	const off = "{snapshots: {enabled: false}}"
+	p := shop.Offline(t).WithInput("defaults: {"+shop.Scheduled+"}").Create(shop.Claim(off)).Reconcile().ExpectKeys("cluster", "record")
+	object.Equal(t, []any{shop.At(p, "cluster", "spec.general.snapshotRepositories"), shop.At(p, "cluster", "spec.general.pluginsList"), p.Status().SnapshotRepository}, "[null, null, '']")
+	object.Equal(t, p.Edit("{snapshots: null}").Reconcile().Composed("snapshot-schedule") != nil, "true")
+
+	shop.Offline(t).WithInput("fixed: {" + shop.Scheduled + "}").Create(shop.Claim(off)).ExpectRefused("spec.snapshots.enabled: the platform fixes")
+	shop.Offline(t).WithInput("defaults: " + off).Create(shop.Claim("{" + shop.Scheduled + "}")).ExpectRefused("spec.snapshots.enabled: would do nothing")
+	shop.Offline(t).Create(shop.Claim("{snapshots: {recover: true}}")).ExpectRefused("spec.snapshots.bucket: is required")
+}
+
+func TestNodesTakeTheIAMRoleOfTheirServiceAccount(t *testing.T) {
+	const role, token = "arn:aws:iam::111122223333:role/shop-search", "/usr/share/opensearch/config/aws-identity/token"
+	account := object.New("v1", "ServiceAccount", "shop/nodes", "")
+	p := shop.Live(t).Add(account).Create(shop.XR("{serviceAccountName: nodes, snapshots: {bucket: backups}}")).Run().ExpectReady()
+	identity := func() any {
+		settings := object.As[map[string]string](shop.At(p, "cluster", "spec.general.additionalConfig"))
+		return []any{settings["s3.client.default.identity_token_file"], shop.At(p, "cluster", "spec.nodePools.0.env"), shop.At(p, "cluster", "spec.general.additionalVolumes")}
+	}
+	object.Equal(t, identity(), "['', null, null]")
+
+	want := "[" + token + ", [{name: AWS_ROLE_ARN, value: '" + role + "'}, {name: AWS_WEB_IDENTITY_TOKEN_FILE, value: " + token + `}],
+		[{name: aws-identity, path: /usr/share/opensearch/config/aws-identity, projected: {sources: [{serviceAccountToken: {audience: sts.amazonaws.com, path: token}}]}}]]`
+	p.Add(object.Patch(account, "metadata: {annotations: {eks.amazonaws.com/role-arn: '"+role+"'}}")).Run().ExpectReady()
+	object.Equal(t, identity(), want)
+	p.Delete("ServiceAccount shop/nodes").Run().ExpectReady().ExpectWarning("ServiceAccount shop/nodes")
+	object.Equal(t, identity(), want)
+}
+
+func TestAStoreThatCannotBeWrittenToIsAWarningUntilItCan(t *testing.T) {
+	p := shop.Running(t, "{"+shop.Snapshots+"}")
+	p.Steps.Sight.Store = "The specified bucket does not exist"
+	p.Run().ExpectReady().ExpectWarning("written to bucket backups: The specified bucket does not exist")
+	p.Steps.Sight.Store = "Access Denied"
+	p.Edit("{snapshots: {bucket: other}}").Run().ExpectWarning("written to bucket other: Access Denied")
+	object.Equal(t, p.Edit("{snapshots: {enabled: false}}").Run().ExpectReady().Status().Warnings, "null")
+}
+
 func TestRepositoriesAlwaysHaveARegionAndAnEndpoint(t *testing.T) {
 	for fields, want := range map[string]string{
 		"{}":                  `{endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"`,
@@ -33,7 +76,7 @@ func TestRepositoriesAlwaysHaveARegionAndAnEndpoint(t *testing.T) {
 		"{endpoint: 'http://minio:9000'}":                   `{endpoint: "http://minio:9000", region: us-east-1, path_style_access: "true"`,
 	} {
 		p := shop.Offline(t).Create(shop.XR("{" + shop.Snapshots + "}")).Edit("snapshots: " + fields).Reconcile()
-		object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.0.settings"), want+", bucket: backups, base_path: shop/search}")
+		object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.0.settings"), want+", bucket: backups, base_path: shop/search, "+portable+"}")
 	}
 }
 
@@ -41,7 +84,7 @@ func TestARestoreWithItsOwnKeysGetsItsOwnClient(t *testing.T) {
 	p := shop.Offline(t).Create(shop.XR("{" + shop.Snapshots + ", restore: {bucket: old, credentialsSecret: {name: old}}}")).Reconcile()
 	object.Equal(t, shop.At(p, "cluster", "spec.general.keystore.1"), "{secret: {name: old}, keyMappings: {accessKey: s3.client.restore.access_key, secretKey: s3.client.restore.secret_key}}")
 	object.Equal(t, shop.At(p, "cluster", "spec.general.snapshotRepositories.1.settings"), `{bucket: old, base_path: shop/search, client: restore,
-		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false"}`)
+		readonly: "true", endpoint: "https://s3.us-east-1.amazonaws.com", region: us-east-1, path_style_access: "false", `+portable+"}")
 
 	first := shop.At(p, "cluster", "spec.general.snapshotRepositories.1.name")
 	if shop.At(p.Edit("restore: {basePath: other}").Reconcile(), "cluster", "spec.general.snapshotRepositories.1.name") == first {
@@ -57,53 +100,9 @@ func TestTheScheduleShowsInStatus(t *testing.T) {
 	object.Patch(p.Composed("snapshot-schedule"), "status: {lastScheduleTime: '2026-01-03T02:00:00Z', active: [{name: job}]}")
 	object.Equal(t, p.Settle().Status().Warnings, "null")
 	object.Patch(p.Composed("snapshot-schedule"), "status: {active: null}")
-	p.Settle().ExpectReady().ExpectWarning("due at 2026-01-03T02:00:00Z failed")
-}
-
-func restored(t *testing.T) *sim.Plane {
-	t.Helper()
-	p := shop.Live(t).Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")).Settle()
-	if p.Composed("restore") != nil {
-		t.Error("the restore started before the cluster did")
-	}
-	p.Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
-	object.Equal(t, shop.At(p, "snapshot-schedule", "spec.suspend"), "true")
-	object.Patch(p.Composed("restore"), standin.JobComplete)
-	object.Equal(t, shop.At(p.Run().ExpectReady(), "snapshot-schedule", "spec.suspend"), "false")
-	return p
-}
-
-func TestARestoreRunsOnce(t *testing.T) {
-	for name, change := range map[string]func(*sim.Plane){
-		"nothing changes":           func(*sim.Plane) {},
-		"its fields are edited":     func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
-		"it is removed and added":   func(p *sim.Plane) { p.Edit("restore: null").Run().Edit("restore: {}") },
-		"the cluster is re-created": func(p *sim.Plane) { p.DeleteXR().Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := restored(t)
-			change(p)
-			if keys := p.Run().ExpectReady().Keys(); slices.Contains(keys, "restore") || slices.Contains(keys, "user-restore") {
-				t.Errorf("composed %q", keys)
-			}
-		})
-	}
-}
-
-func TestARestoreRunsAgainForAnotherSnapshotOrNewVolumes(t *testing.T) {
-	restored(t).Edit("restore: null").Run().Edit("restore: {snapshot: other}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring, "other")
-
-	p := restored(t).DeleteXR()
-	p.Delete("PersistentVolumeClaim shop/data-search-nodes-0", "PersistentVolumeClaim shop/data-search-nodes-1", "PersistentVolumeClaim shop/data-search-nodes-2")
-	p.Create(shop.XR("{"+shop.Scheduled+", restore: {}}")).Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
-}
-
-func TestAFailedRestoreIsRetriedByAnEdit(t *testing.T) {
-	p := shop.Running(t, "{"+shop.Snapshots+"}").Edit("restore: {snapshot: wrong}").Run()
-	object.Patch(p.Composed("restore"), `status: {conditions: [{type: Failed, status: "True"}]}`)
-	p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonRestoreFailed, "logs job/search-restore")
-	p.Edit("restore: {snapshot: right}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
-	object.Equal(t, shop.At(p, "restore", "spec.template.spec.containers.0.args.1"), "--snapshot=right")
+	p.Add(object.New("v1", "Pod", "shop/job", `{metadata: {labels: {app.kubernetes.io/name: opensearch-snapshot, app.kubernetes.io/instance: search}},
+		status: {containerStatuses: [{name: snapshot, state: {terminated: {message: '{"outcome": "failed", "message": "another cluster wrote here"}'}}}]}}`))
+	p.Settle().ExpectReady().ExpectWarning("due at 2026-01-03T02:00:00Z failed: another cluster wrote here")
 }
 
 func TestAJobVerifiesANameThatASuppliedCertificateHas(t *testing.T) {
@@ -139,18 +138,12 @@ func TestAnUpgradeWaitsForASnapshot(t *testing.T) {
 }
 
 func TestNoJobGetsASidecar(t *testing.T) {
-	p := shop.Running(t, "{"+shop.Snapshots+"}").Edit("{snapshots: {schedule: '@daily'}, restore: {}}").Run()
+	p := shop.Running(t, "{"+shop.Scheduled+"}")
 	for key, path := range map[string]string{
-		"cluster": "spec.security.config.updateJob.labels", "restore": "spec.template.metadata.labels", "snapshot-schedule": "spec.jobTemplate.spec.template.metadata.labels",
+		"cluster": "spec.security.config.updateJob.labels", "watch-1": "spec.template.metadata.labels", "snapshot-schedule": "spec.jobTemplate.spec.template.metadata.labels",
 	} {
 		object.Equal(t, object.As[map[string]string](shop.At(p, key, path))["sidecar.istio.io/inject"], "'false'")
 	}
-}
-
-func TestARestoreIsRememberedWithoutTheRecord(t *testing.T) {
-	p := restored(t).Delete("Secret shop/search-record").Settle().ExpectReady()
-	object.Equal(t, []any{p.Composed("restore"), shop.At(p, "snapshot-schedule", "spec.suspend")}, "[null, false]")
-	object.Equal(t, p.DeleteXR().Create(shop.XR("{"+shop.Scheduled+", restore: {}}")).Run().ExpectReady().Composed("restore"), "null")
 }
 
 func TestAPlatformsBasePathIsAPrefix(t *testing.T) {

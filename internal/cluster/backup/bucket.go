@@ -33,7 +33,11 @@ func buckets(want *model.Cluster) []bucket {
 // Validate refuses a bucket that the nodes could not use, and a schedule that never runs.
 func Validate(want *model.Cluster) (r compose.Report) {
 	snapshots := want.Spec.Snapshots
-	if !hasSnapshots(want) && model.IsSet(want.Own.Snapshots) {
+	switch own := want.Own.Snapshots; {
+	case hasSnapshots(want) || !model.IsSet(own) || turnedOff(own):
+	case turnedOff(snapshots):
+		r.Refuse("spec.snapshots.enabled", "is false by the platform's default, so the other snapshots fields would do nothing; set it to true or false")
+	default:
 		r.Refuse("spec.snapshots.bucket", "is required; set it to the name of an S3 bucket, or remove snapshots")
 	}
 	for _, b := range buckets(want) {
@@ -49,7 +53,7 @@ func Validate(want *model.Cluster) (r compose.Report) {
 	if hasSnapshots(want) && snapshots.BasePath == want.Platform.Snapshots.BasePath && !scoped(want, snapshots.BasePath) {
 		r.Warn("Every cluster that the platform gave the basePath %s writes to one repository, which corrupts it. Set snapshots.basePath to %[1]s/%s/%s.", snapshots.BasePath, want.Namespace, want.Name)
 	}
-	if want.Production() && !hasSchedule(want) {
+	if want.Production() && !hasSchedule(want) && !turnedOff(want.Own.Snapshots) {
 		r.Warn("No snapshots are scheduled. Set snapshots.schedule, unless something else takes them.")
 	}
 	return r
@@ -92,7 +96,7 @@ func scoped(want *model.Cluster, basePath string) bool {
 	return strings.HasSuffix("/"+basePath, "/"+want.Namespace+"/"+want.Name)
 }
 
-// Breaches lists the paths that could be another team's.
+// Breaches lists the paths that could be another team's, and a way round the snapshots that the platform fixes.
 func Breaches(want *model.Cluster) (found model.Breaches) {
 	given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath)
 	shared := strings.TrimSuffix(given, want.Namespace+"/"+want.Name)
@@ -104,6 +108,9 @@ func Breaches(want *model.Cluster) (found model.Breaches) {
 	own("spec.snapshots.basePath", want.Spec.Snapshots.BasePath)
 	if want.Spec.Restore != nil {
 		own("spec.restore.basePath", want.Spec.Restore.BasePath)
+	}
+	if fixed := want.Input.Fixed.Snapshots; turnedOff(want.Spec.Snapshots) && fixed.Enabled == nil && fixed.Bucket.Bucket+fixed.Schedule != "" {
+		found.Add("spec.snapshots.enabled", "no snapshots", "the platform fixes that there are snapshots; remove the field")
 	}
 	return found
 }

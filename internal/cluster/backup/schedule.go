@@ -4,20 +4,27 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
 	batchv1 "k8s.io/api/batch/v1"
+	k8slabels "k8s.io/apimachinery/pkg/labels"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-const keySnapshotSchedule = "snapshot-schedule"
+const (
+	keySnapshotSchedule = "snapshot-schedule"
+	// patience covers the operator's delay in registering a repository.
+	patience = "--patience=10m"
+)
 
 // snapshotDeadline frees the schedule from a Job that hangs. OpenSearch goes on
 // with a snapshot that is merely slow.
@@ -41,12 +48,22 @@ func parseSchedule(text string) (cron.Schedule, error) {
 	return schedule, nil
 }
 
+// snapshotArgs have the schedule, by which a Job tells whether another cluster still writes to the repository.
+func snapshotArgs(want *model.Cluster) []string {
+	args := []string{"--repository=" + want.Spec.Snapshots.Repository}
+	if hasSchedule(want) {
+		args = append(args, "--schedule="+want.Spec.Snapshots.Schedule)
+	}
+	return args
+}
+
 func schedule(want *model.Cluster, f Facts, host string) []compose.Item {
 	if !hasSchedule(want) {
 		return nil
 	}
 	snapshots := want.Spec.Snapshots
-	job := step.AccountLogin(want, snapshotUser, host).Job(want, step.Snapshot, "--repository="+snapshots.Repository, "--keep="+strconv.Itoa(int(*snapshots.Keep)), patience)
+	secret, args := want.ConnectionSecret(snapshotUser), append(snapshotArgs(want), "--keep="+strconv.Itoa(int(*snapshots.Keep)), patience)
+	job := step.As(step.Calling(want, secret, host, step.Snapshot, args...), want.Child(snapshotUser), secret, model.PasswordKey)
 	job.ActiveDeadlineSeconds = new(snapshotDeadline)
 	return []compose.Item{{
 		Key: keySnapshotSchedule, Ref: want.Ref(upstream.CronJobKind, "snapshot"), Field: "spec.snapshots.schedule", After: model.KeyCluster,
@@ -65,6 +82,28 @@ type runs struct {
 }
 
 func (r runs) failing() bool { return len(r.Active) == 0 && r.LastScheduleTime > r.LastSuccessfulTime }
+
+func checkSchedule(look *compose.Request, want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	labels := step.PodLabels(want, step.Snapshot)
+	logs := "Read its log: kubectl -n " + want.Namespace + " logs -l " + k8slabels.Set(labels).String()
+	runs := scheduleRuns(base)
+	if due := missed(want, base, runs); due != "" {
+		r.Warn("No scheduled snapshot has succeeded since one was due at %s, and another is running. %s", due, logs)
+	} else if runs.failing() {
+		r.Warn("The snapshot that was due at %s failed: %s. %s", runs.LastScheduleTime, lastFailure(look.List(upstream.PodKind.Matching(want.Namespace, labels))), logs)
+	}
+	return r
+}
+
+func lastFailure(pods []*compose.Object) string {
+	var why string
+	for _, pod := range slices.SortedFunc(slices.Values(pods), func(a, b *compose.Object) int { return a.Created().Compare(b.Created()) }) {
+		if result := step.LastWords(upstream.ReadPod(pod)); result.Outcome == report.Failed {
+			why = result.Message
+		}
+	}
+	return compose.Quote(why)
+}
 
 // missed returns when a run was due that never succeeded, although a later one has
 // started. While Jobs hang one is always active, and none is seen to fail.

@@ -9,7 +9,7 @@ import (
 
 // BeforeUpgrade holds a higher version until there is a snapshot to go back to. It
 // uses the repository that the nodes have now.
-func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Baseline, host string) (r compose.Report) {
+func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Baseline) (r compose.Report) {
 	const skip = "set skipSnapshot to true to upgrade without one"
 	from, to := base.Running.Spec.General.Version, string(want.Spec.Version)
 	if !hasSnapshots(want) || model.IsTrue(want.Spec.SkipSnapshot) || !base.Formed() || !model.ParseVersion(from).LessThan(model.ParseVersion(to)) {
@@ -19,7 +19,7 @@ func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Bas
 		r.Fail(v1alpha1.ReasonSnapshotFailed, "No snapshot can be taken before the upgrade, since this edit is the one that adds spec.snapshots. Set version back to %s until the cluster is Ready, or %s.", from, skip)
 		return r
 	}
-	state := steps.Run(step.Task{Name: step.Snapshot, Subject: to, Job: step.AsItself(runs, base, host, step.Snapshot, "--repository="+runs.Spec.Snapshots.Repository, "--series=before-"+to)})
+	state := steps.Run(step.Task{Name: step.Snapshot, Subject: to, Job: steps.AsItself(runs, step.Snapshot, append(snapshotArgs(runs), "--series=before-"+to)...)})
 	switch r.Findings = state.Trouble; {
 	case state.Done():
 		r.Held = false

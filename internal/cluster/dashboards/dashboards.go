@@ -68,8 +68,9 @@ type Facts struct {
 }
 
 // Check starts Dashboards once the cluster serves, and one pod before the others.
-// Its first start migrates its index, and never recovers if that is cut short.
-func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
+// Its first start migrates its index, and never recovers if that is cut short. It
+// also waits for a restore, which brings saved objects only to a cluster that has none.
+func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, restoring bool) (f Facts) {
 	running, ref := base.Running.Spec.Dashboards, want.Ref(upstream.DeploymentKind, "dashboards")
 	if !want.HasDashboards() {
 		f.Present = !base.Adopting && running.Enable && look.Get(ref) != nil
@@ -90,7 +91,7 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 	}
 	f.Present, f.replicas = true, *want.Spec.Dashboards.Replicas
 	switch {
-	case replicas == 0 && !base.TakesLogins() && look.Live():
+	case replicas == 0 && (restoring || !base.TakesLogins()) && look.Live():
 		f.replicas = 0
 	case replicas <= 1 && f.replicas > 1 && available == 0 && look.Live():
 		f.replicas = 1

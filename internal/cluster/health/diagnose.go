@@ -6,13 +6,15 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
 // Diagnose looks for faults in what the operator created. An index that is being
 // restored can be red, and that is none.
-func Diagnose(look *compose.Request, want *model.Cluster, base *model.Baseline, restoreRuns bool, hint string) (r compose.Report) {
+func Diagnose(look *compose.Request, want *model.Cluster, base *model.Baseline, hint string) (r compose.Report) {
 	if base.Gone() || look.XR.Terminating() {
 		return r
 	}
@@ -31,6 +33,7 @@ func Diagnose(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 			}
 		}
 	}
+	restoreRuns := step.Started(base, step.Restore) && base.Journal.Runs[step.Restore].Outcome != report.Failed
 	if base.Running.Status.Health == upstream.Red && !restoreRuns && !nodesExplainRed(base) {
 		r.Fail(v1alpha1.ReasonHealthRed, "%s is red: a primary shard is unassigned. Ask GET %s/_cluster/allocation/explain why.", want.ClusterRef(), want.Endpoint())
 	}

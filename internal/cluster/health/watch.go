@@ -2,6 +2,8 @@ package health
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -12,8 +14,8 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// Watch tells what only OpenSearch knows, and whether shards are recovering.
-func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, host string) (recovering bool, r compose.Report) {
+// Watch tells what only OpenSearch knows, and whether shards are recovering. store is the repository to verify, if it has a name.
+func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, store upstream.Repository) (recovering bool, r compose.Report) {
 	sight, budgeted := &steps.Journal.Sight, model.IsSet(runs.Spec.PodDisruptionBudget)
 	var args []string
 	// Without its pod, only Watch can name a node that is down.
@@ -25,22 +27,25 @@ func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, host st
 		sight.Outside = ""
 	}
 	if base.Settled() {
-		args = append(args, fmt.Sprint("--recovery=", budgeted))
+		args = append(append(args, fmt.Sprint("--recovery=", budgeted)), storeArgs(store)...)
 	} else {
 		// Each node that comes back is taken to have shards to recover, until Watch has seen otherwise.
 		sight.Recovering = budgeted
 	}
-	known := *sight
-	known.Recovering = known.Recovering && base.Settled()
 	// Where Watch cannot run, the operator's health has to serve.
 	recovering = base.Running.Status.Health != upstream.Green
 	// It reads its password and the CA only at start.
 	subject := model.Digest(base.Journal.Equipped + strings.Join(args, " ") + string(base.Composed[model.KeyConnection].SecretData()[model.CAKey]))
-	if run := base.Journal.Runs[step.Watch]; run.Subject == subject && run.Outcome == report.Failed {
+	if run := base.Journal.Runs[step.Watch]; run.Subject != subject {
+		// The store's settings may be new, or the keys that the nodes have started with.
+		sight.Store = ""
+	} else if run.Outcome == report.Failed {
 		// Only a run that ends can say that it works again.
 		args = append(args, "--for=0s")
 	}
-	job := step.AsItself(runs, base, host, step.Watch, append(args, "--known="+model.JSON(known))...)
+	known := *sight
+	known.Recovering = known.Recovering && base.Settled()
+	job := steps.AsItself(runs, step.Watch, append(args, "--known="+model.JSON(known))...)
 	if job == nil || !base.Running.Status.Initialized {
 		return recovering, tellSight(runs, *sight)
 	}
@@ -62,6 +67,16 @@ func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, host st
 	return recovering, r.WarningsIf(true)
 }
 
+func storeArgs(store upstream.Repository) (args []string) {
+	if store.Name != "" {
+		args = append(args, "--repository="+store.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(store.Settings)) {
+		args = append(args, "--setting="+name+"="+store.Settings[name])
+	}
+	return args
+}
+
 func tellSight(runs *model.Cluster, sight report.Sight) (r compose.Report) {
 	const makeRoom = "Raise storage.size, add nodes, or delete indices."
 	switch node := compose.Quote(sight.Node); sight.Watermark {
@@ -77,6 +92,9 @@ func tellSight(runs *model.Cluster, sight report.Sight) (r compose.Report) {
 			runs.ClusterRef(), compose.Quote(sight.Node), compose.Quote(sight.Block), makeRoom)
 	} else if sight.Block != "" {
 		r.Fail(v1alpha1.ReasonWritesBlocked, "%s refuses writes: %s. If this lasts, ask GET %s/_cluster/state/blocks, and remove the setting.", runs.ClusterRef(), compose.Quote(sight.Block), runs.Endpoint())
+	}
+	if sight.Store != "" {
+		r.Warn("No snapshot can be written to bucket %s: %s. Check spec.snapshots, the keys, and that the nodes can reach the store.", runs.Spec.Snapshots.Bucket.Bucket, compose.Quote(sight.Store))
 	}
 	if sight.Outside != "" {
 		r.Warn("Node %s is not in the cluster. If this lasts, check its host's network, and read its log.", compose.Quote(sight.Outside))

@@ -27,10 +27,10 @@ func TestAClusterWaitsForItsOperator(t *testing.T) {
 	const crd = "CustomResourceDefinition opensearchclusters.opensearch.org"
 	p := shop.Live(t)
 	definition := p.Get(crd)
-	p.Delete(shop.Operator, crd, "CustomResourceDefinition opensearchusers.opensearch.org").Create(shop.XR("{users: [{name: app, indices: [a]}]}"))
+	p.Delete(shop.Operator, crd).Create(shop.XR("{}"))
 	shop.ExpectNoCluster(t, p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForOperator, "Create an XOpenSearchOperator"))
 
-	p.Edit("{users: []}").Add(definition, object.Composite(v1alpha1.KindOperator, "opensearch-operator", "{}"))
+	p.Add(definition, object.Composite(v1alpha1.KindOperator, "opensearch-operator", "{}"))
 	shop.ExpectNoCluster(t, p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonWaitingForOperator, shop.Operator))
 
 	p.Add(sim.Installation("opensearch-operator", "{}")).Run().ExpectReady()

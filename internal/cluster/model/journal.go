@@ -21,6 +21,8 @@ type Journal struct {
 	Floor string `json:"floor,omitempty"`
 	// Equipped identifies the steps' own users, once OpenSearch has them.
 	Equipped string `json:"equipped,omitempty"`
+	// Logins has, by username, a digest of the password and the rights that OpenSearch has taken.
+	Logins map[string]string `json:"logins,omitempty"`
 	// Sight is what Watch saw last.
 	Sight report.Sight `json:"sight,omitzero"`
 }

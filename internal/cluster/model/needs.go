@@ -8,6 +8,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
 
 // Keys of Secrets.
@@ -58,16 +59,24 @@ func NewPassword(look *compose.Request) []byte {
 	return base32.StdEncoding.AppendEncode(nil, entropy)
 }
 
-// Account is a user of OpenSearch, with a role of the same name.
+// Account is a user of OpenSearch, with a connection Secret and a role of its own.
 type Account struct {
 	// Path is the field that asks for it.
 	Name, Path string
-	Rights     Rights
-	Indices    []string
+	Role       setup.Role
 	Password   v1alpha1.PasswordRef
+	// Summary tells a reader of the Secret what the login may do.
+	Summary string
 	// Internal marks one of the function's own, whose name is reserved even while it is Unused.
 	Internal, Unused bool
 }
 
-// Rights are actions and action groups of the security plugin.
-type Rights struct{ Cluster, Index []string }
+// Served is how the nodes' API is secured.
+type Served struct {
+	// HTTPSecret has its certificate, and AdminSecret the admin's.
+	HTTPSecret, AdminSecret string
+	// CA holds certificates alone, even if someone pasted a key among them.
+	CA []byte
+	// Host is a name that a Job can verify. A supplied certificate may have only public names.
+	Host string
+}

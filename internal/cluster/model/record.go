@@ -43,13 +43,13 @@ type Memory struct {
 	Formed bool `json:"formed,omitempty"`
 	Restores
 	Admin
-	// RoleSuffixes are by account, for those whose role's usual name was taken.
-	RoleSuffixes map[string]string `json:"roleSuffixes,omitempty"`
 }
 
-// Restores are those that have succeeded.
+// Restores are those that have succeeded, or are still due.
 type Restores struct {
-	Restored []string `json:"restored,omitempty"`
+	// Recovering is set from a cluster's creation on no volumes, until it has its own snapshot back.
+	Recovering bool     `json:"recovering,omitempty"`
+	Restored   []string `json:"restored,omitempty"`
 	// RestoreDone stays set until spec.restore is removed.
 	RestoreDone bool `json:"restoreDone,omitempty"`
 }

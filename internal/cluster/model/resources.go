@@ -130,3 +130,9 @@ func (c *Cluster) LikeNodes(r v1alpha1.Resources) upstream.Resources {
 func (c *Cluster) HelperResources() upstream.Resources {
 	return c.LikeNodes(Sized("100m", "512Mi"))
 }
+
+// MaxHeapMiB is the most at which the JVM still compresses its pointers.
+const MaxHeapMiB = 31 << 10
+
+// HalfInMiB is the heap that the operator gives for a memory request.
+func HalfInMiB(request v1alpha1.Size) int64 { return Bytes(request) >> 21 }

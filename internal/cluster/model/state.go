@@ -83,6 +83,14 @@ func (b *Baseline) Uploading() bool {
 	return b.SecurityJob != nil && b.Upload == "" && !b.SecurityJob.Condition("Failed").True()
 }
 
+// LastDrop identifies the security Job that last dropped the users, as one that failed may have done too.
+func (b *Baseline) LastDrop() string {
+	if b.SecurityJob == nil || b.Uploading() {
+		return ""
+	}
+	return b.SecurityJob.Metadata.UID
+}
+
 // TakesLogins reports whether a login that is written now reaches every node and
 // stays. A node that is starting can miss one, but none restarts while health is yellow.
 func (b *Baseline) TakesLogins() bool {

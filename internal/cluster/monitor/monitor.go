@@ -4,11 +4,14 @@ package monitor
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -36,10 +39,42 @@ func Validate(want *model.Cluster) (r compose.Report) {
 	return r
 }
 
+// optional are the exporter's settings that nothing here needs, with the rights that each takes.
+// One adds 160 series for each index, and the other lets the account read every mapping.
+var optional = []struct {
+	setting string
+	role    setup.Role
+}{
+	{"prometheus.indices", setup.Role{Indices: []setup.IndexRights{{Patterns: []string{"*"}, Actions: []string{"indices:monitor/stats"}}}}},
+	{"prometheus.cluster.settings", setup.Role{Cluster: []string{"cluster:monitor/state"}}},
+}
+
 // Accounts has the one that Prometheus logs in as.
 func Accounts(want *model.Cluster) []model.Account {
-	rights := model.Rights{Cluster: []string{"cluster_monitor"}, Index: []string{"indices:monitor/stats"}}
-	return []model.Account{{Name: account, Path: "spec.monitoring", Rights: rights, Indices: []string{"*"}, Internal: true, Unused: !want.Monitored()}}
+	role := setup.Role{Cluster: []string{"cluster:monitor/prometheus/metrics", "cluster:monitor/health", "cluster:monitor/nodes/info", "cluster:monitor/nodes/stats"}}
+	for _, part := range optional {
+		if turnedOn(want, part.setting) {
+			role.Cluster, role.Indices = append(role.Cluster, part.role.Cluster...), append(role.Indices, part.role.Indices...)
+		}
+	}
+	return []model.Account{{Name: account, Path: "spec.monitoring", Role: role, Internal: true, Unused: !want.Monitored()}}
+}
+
+func turnedOn(want *model.Cluster, setting string) bool {
+	return want.Spec.Settings[setting] == "true" ||
+		slices.ContainsFunc(want.Spec.Pools, func(p v1alpha1.Pool) bool { return p.Settings[setting] == "true" }) ||
+		slices.ContainsFunc(want.Spec.Env, func(v v1alpha1.EnvVar) bool { return v.Name == setting && v.Value != "false" })
+}
+
+// Settings are the nodes', unless the spec has its own.
+func Settings(want *model.Cluster) map[string]string {
+	settings := map[string]string{}
+	for _, part := range optional {
+		if want.Monitored() {
+			settings[part.setting] = "false"
+		}
+	}
+	return settings
 }
 
 // Downloads lists what the nodes fetch for it at each start.
@@ -95,6 +130,8 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, others ...[]upstream
 	}}
 }
 
+var percentage = regexp.MustCompile(`^([0-9]{1,3}(\.[0-9]{1,3})?)%$`)
+
 // exporterRules aggregate, because every node reports the whole cluster's
 // state, and each is scraped through several Services.
 func exporterRules(want *model.Cluster) []upstream.Rule {
@@ -103,6 +140,9 @@ func exporterRules(want *model.Cluster) []upstream.Rule {
 	status := metric("cluster_status")
 	// A watermark that is set in bytes has no percentage to compare with.
 	past := func(watermark, standard string) string {
+		if own := percentage.FindStringSubmatch(string(want.Spec.Settings["cluster.routing.allocation.disk.watermark."+watermark])); own != nil {
+			standard = own[1]
+		}
 		return "max by (node) (100 - 100 * " + metric("fs_total_available_bytes") + " / " + metric("fs_total_total_bytes") + ") > scalar(min(" +
 			metric("cluster_routing_allocation_disk_watermark_"+watermark+"_pct") + ") or vector(" + standard + "))"
 	}

@@ -1,8 +1,11 @@
 package monitor_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/functionopensearch/function-opensearch/internal/job/report"
+	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/shop"
 )
 
@@ -22,6 +25,26 @@ func TestThereIsOnlyOneExporter(t *testing.T) {
 }
 
 func TestMonitoringComesAndGoesWithItsAccountAndAlerts(t *testing.T) {
-	p := shop.Running(t, "{monitoring: true}").ExpectKeys("alerts", "binding-monitor", "cluster", "connection", "connection-monitor", "operator-usage", "record", "role-monitor", "user-monitor")
+	p := shop.Running(t, "{monitoring: true}").ExpectKeys("alerts", "cluster", "connection", "connection-monitor", "operator-usage", "record")
 	p.Edit("{monitoring: false}").Run().ExpectReady().ExpectKeys("cluster", "connection", "operator-usage", "record")
+}
+
+func TestTheExporterGathersMoreOnlyWhenAskedTo(t *testing.T) {
+	p := shop.Running(t, "{monitoring: true}")
+	object.Equal(t, shop.At(p, "cluster", "spec.nodePools.0.additionalConfig"), `{prometheus.indices: "false", prometheus.cluster.settings: "false"}`)
+	p.Steps.Reports = map[string]report.Report{"configure": {}}
+	p.Edit(`{settings: {prometheus.indices: "true"}}`).Run()
+	object.Equal(t, shop.At(p, "cluster", "spec.nodePools.0.additionalConfig"), `{prometheus.indices: "true", prometheus.cluster.settings: "false"}`)
+	if role := object.Text(p.Job("configure"), "spec.template.spec.containers.0.args.3"); !strings.Contains(role, "indices:monitor/stats") || strings.Contains(role, "monitor/state") {
+		t.Errorf("got %s", role)
+	}
+}
+
+func TestDiskAlertsFollowTheSpecsWatermarks(t *testing.T) {
+	p := shop.Running(t, "{monitoring: true, settings: {cluster.routing.allocation.disk.watermark.low: 70%, cluster.routing.allocation.disk.watermark.high: '80%) or up'}}")
+	for rule, want := range map[string]string{"4": "vector(70))", "5": "vector(90))"} {
+		if expr := object.Text(p.Composed("alerts"), "spec.groups.0.rules."+rule+".expr"); !strings.HasSuffix(expr, want) {
+			t.Errorf("got %s, want %s", expr, want)
+		}
+	}
 }

@@ -37,8 +37,11 @@ func needsAssignedIDs(look *compose.Request, want *model.Cluster, base *model.Ba
 	if base.RanRestricted() && base.Formed() {
 		return base.Applied.AssignedIDs
 	}
-	namespace := look.Get(want.NamespaceRef())
-	return namespace != nil && namespace.Metadata.Annotations["openshift.io/sa.scc.uid-range"] != ""
+	return onOpenShift(look, want)
+}
+
+func onOpenShift(look *compose.Request, want *model.Cluster) bool {
+	return look.Get(want.NamespaceRef()).Annotation("openshift.io/sa.scc.uid-range") != ""
 }
 
 // Validate keeps a team's cluster from taking the team's Namespace with it.
@@ -103,6 +106,14 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 	// What a new cluster waits for goes in its Namespace. A running one keeps its label.
 	if base.Cluster == nil {
 		r.Prepared = Build(want)
+	}
+	switch {
+	case base.Formed():
+	case want.AssignedIDs && want.Spec.Image.Name == "":
+		r.Fail(v1alpha1.ReasonPodSecurityForbids, "OpenShift runs the pods of %s as a user of its own choice, and the official image cannot start so: only user 1000 can enter its home. Set image.name to an image that any user can run.", want.NamespaceRef())
+		r.Held = true
+	case !want.AssignedIDs && onOpenShift(look, want):
+		r.Warn("OpenShift admits no %s pod unless its ServiceAccount has a security context constraint for that. Grant one, or set podSecurity to restricted.", want.Spec.PodSecurity)
 	}
 	if want.OwnsNamespace() || look.Get(want.NamespaceRef()) == nil {
 		return r

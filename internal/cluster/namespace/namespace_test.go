@@ -37,7 +37,7 @@ func podsOf(p *sim.Plane, skipInit bool) map[string]corev1.PodSpec {
 		"node":       node,
 		"dashboards": {SecurityContext: spec.Dashboards.PodSecurityContext, Containers: []corev1.Container{{Name: "dashboards", SecurityContext: spec.Dashboards.SecurityContext}}},
 		"snapshot":   object.As[corev1.PodSpec](shop.At(p, "snapshot-schedule", "spec.jobTemplate.spec.template.spec")),
-		"restore":    object.As[corev1.PodSpec](shop.At(p, "restore", "spec.template.spec")),
+		"watch":      object.As[corev1.PodSpec](object.At(p.Job("watch"), "spec.template.spec")),
 	}
 }
 
@@ -45,7 +45,7 @@ func TestPodsPassTheirLevel(t *testing.T) {
 	evaluator := object.Must(policy.NewEvaluator(policy.DefaultChecks(), nil))
 	for level, want := range map[string]api.Level{"privileged": api.LevelPrivileged, "baseline": api.LevelBaseline, "restricted": api.LevelRestricted} {
 		p := shop.Live(t).Add(sim.Installation("opensearch-operator", "{podSecurity: "+level+"}"))
-		pods := podsOf(p.Create(shop.XR("{podSecurity: "+level+", dashboards: {enabled: true}, restore: {}, "+shop.Scheduled+"}")).Run(), want == api.LevelRestricted)
+		pods := podsOf(p.Create(shop.XR("{podSecurity: "+level+", dashboards: {enabled: true}, "+shop.Scheduled+"}")).Run(), want == api.LevelRestricted)
 		check := func(level api.Level, pod corev1.PodSpec) policy.AggregateCheckResult {
 			return policy.AggregateCheckResults(evaluator.EvaluatePod(api.LevelVersion{Level: level, Version: api.LatestVersion()}, &metav1.ObjectMeta{}, &pod))
 		}
@@ -69,8 +69,15 @@ func TestTheClusterAndTheOperatorMustAgreeOnRestricted(t *testing.T) {
 func TestOpenShiftAssignsTheIDs(t *testing.T) {
 	p := shop.Live(t).Add(sim.Installation("opensearch-operator", "{podSecurity: restricted}"),
 		object.Patch(object.Namespace("shop"), "metadata: {annotations: {openshift.io/sa.scc.uid-range: 1000680000/10000}}"))
-	object.Equal(t, shop.At(p.Create(shop.Claim("{}")).Run().ExpectReady(), "cluster", "spec.general.podSecurityContext"),
+	shop.ExpectNoCluster(t, p.Create(shop.XR("{}")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodSecurityForbids, "official image", "image.name"))
+	object.Equal(t, shop.At(p.Edit("{image: {name: a.test/opensearch}}").Run().ExpectReady(), "cluster", "spec.general.podSecurityContext"),
 		"{runAsNonRoot: true, fsGroupChangePolicy: OnRootMismatch, seccompProfile: {type: RuntimeDefault}}")
+}
+
+func TestOpenShiftIsSaidToRefusePodsThatAreNotRestricted(t *testing.T) {
+	p := shop.Live(t).Add(object.Patch(object.Namespace("shop"), "metadata: {annotations: {openshift.io/sa.scc.uid-range: 1000680000/10000}}"))
+	p.Create(shop.Claim("{}")).Settle().ExpectWarning("OpenShift admits no baseline pod")
+	object.Equal(t, p.Run().ExpectReady().Status().Warnings, "null")
 }
 
 func TestATeamStaysInItsNamespace(t *testing.T) {

@@ -49,5 +49,5 @@ func TestTheBootstrapPodFormsAClusterOnlyWhereThereIsNone(t *testing.T) {
 func TestTheBootstrapPodGetsNoneOfTheExportersSettings(t *testing.T) {
 	p := shop.Running(t, "{monitoring: true, env: [{name: prometheus.indices, value: 'false'}, {name: A, value: b}], settings: {prometheus.nodes.filter: _local}}")
 	object.Equal(t, []any{shop.At(p, "cluster", "spec.bootstrap.env"), shop.At(p, "cluster", "spec.nodePools.0.env.1.name"), shop.At(p, "cluster", "spec.nodePools.0.additionalConfig")},
-		"[[{name: A, value: b}], prometheus.indices, {prometheus.nodes.filter: _local}]")
+		"[[{name: A, value: b}], prometheus.indices, {prometheus.nodes.filter: _local, prometheus.indices: 'false', prometheus.cluster.settings: 'false'}]")
 }

@@ -60,6 +60,9 @@ func nodePool(want *model.Cluster, next model.PoolShape) upstream.NodePool {
 		Resources:   model.Requirements(p.Resources),
 		Probes:      probes(),
 	}
+	if model.HalfInMiB(p.Resources.Requests.Memory) > model.MaxHeapMiB {
+		pool.JVM = fmt.Sprintf("-Xms%dM -Xmx%[1]dM", model.MaxHeapMiB)
+	}
 	if model.IsTrue(p.Placement.SpreadAcrossZones) {
 		pool.TopologySpread = []corev1.TopologySpreadConstraint{{
 			MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone,

@@ -85,7 +85,7 @@ type Edit struct {
 }
 
 // Drain empties the next node to leave. It makes way for an edit that restarts nodes, and holds that edit until it has.
-func Drain(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, host string, edit Edit) (r compose.Report) {
+func Drain(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, edit Edit) (r compose.Report) {
 	run, next, subject := base.Journal.Runs[step.Drain], nextLeaver(look, runs, base), nobody
 	yield, mayGo := edit.Applies && edit.Restarts, edit.Applies && next.mayGo(runs, base)
 	// Volumes keep the exclusions of a drain that a deletion cut short, or whose journal was lost.
@@ -116,7 +116,7 @@ func Drain(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *
 	}
 	task := step.Task{Name: step.Drain, Subject: subject}
 	if base.Answering() {
-		task.Job = step.AsItself(runs, base, host, step.Drain, args...)
+		task.Job = steps.AsItself(runs, step.Drain, args...)
 	}
 	state := steps.Run(task)
 	switch r.Findings = state.Trouble; {

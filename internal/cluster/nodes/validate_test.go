@@ -49,3 +49,10 @@ func TestALoneAmountMovesThePlatformsOther(t *testing.T) {
 	p := shop.Offline(t).WithInput("defaults: {dashboards: {resources: {limits: {memory: 1Gi}}}}").Create(shop.XR("{dashboards: {enabled: true, resources: {requests: {memory: 2Gi}}}}"))
 	object.Equal(t, shop.At(p.Reconcile(), "cluster", "spec.dashboards.resources.limits.memory"), "2Gi")
 }
+
+func TestTheHeapKeepsCompressedPointers(t *testing.T) {
+	for memory, want := range map[string]string{"62Gi": "null", "63Gi": "-Xms31744M -Xmx31744M", "1Ti": "-Xms31744M -Xmx31744M"} {
+		p := shop.Offline(t).Create(shop.XR("{pools: [{name: hot, nodes: 1, resources: {requests: {memory: " + memory + "}}}]}")).Reconcile()
+		object.Equal(t, []any{shop.At(p, "cluster", "spec.nodePools.0.jvm"), shop.At(p, "cluster", "spec.nodePools.1.jvm")}, "[null, "+want+"]")
+	}
+}

@@ -23,17 +23,22 @@ const (
 )
 
 // Build writes the shared entries, and what the operator lays over them in each pool.
-func Build(want *model.Cluster, spec *upstream.ClusterSpec) {
-	quoted, settings := quotedKeys(want), sharedSettings(want)
+// The spec's own settings and variables outrank those that other features bring.
+func Build(want *model.Cluster, spec *upstream.ClusterSpec, brought map[string]string, broughtEnv []v1alpha1.EnvVar) {
+	all := model.Overlaid(brought, compose.Convert(want.Spec.Settings))
+	quoted, settings := quotedKeys(want), sharedSettings(want, all)
 	shared := spelt(settings, quoted)
 	// Only a setting that is not shared as it is can differ in a pool.
-	differing := model.Overlaid(settings, compose.Convert(want.Spec.Settings))
+	differing := model.Overlaid(settings, all)
 	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !under(key, exporterSettings) })
 	env := want.Spec.Env
 	// Order matters only to a variable that refers to an earlier one.
 	if !slices.ContainsFunc(env, func(v v1alpha1.EnvVar) bool { return strings.Contains(string(v.Value), "$(") }) {
 		env = model.Unordered(env)
 	}
+	env = append(slices.DeleteFunc(slices.Clone(broughtEnv), func(v v1alpha1.EnvVar) bool {
+		return slices.ContainsFunc(env, func(own v1alpha1.EnvVar) bool { return own.Name == v.Name })
+	}), env...)
 	for i, pool := range spec.NodePools {
 		p, _ := want.Pool(v1alpha1.DNSLabel(pool.Component))
 		config := spelt(model.Overlaid(differing, compose.Convert(p.Settings)), quoted)
@@ -46,14 +51,14 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec) {
 
 // sharedSettings are for every node, the bootstrap node included. The exporter's
 // would crash that one, which does not get the plugin.
-func sharedSettings(want *model.Cluster) map[string]string {
+func sharedSettings(want *model.Cluster, all map[string]string) map[string]string {
 	settings := map[string]string{reloadSetting: "false"}
 	if want.Spec.PodSecurity != v1alpha1.Privileged {
 		settings[mmapSetting] = "false"
 	}
-	for key, value := range want.Spec.Settings {
+	for key, value := range all {
 		if !under(key, exporterSettings) {
-			settings[key] = string(value)
+			settings[key] = value
 		}
 	}
 	return settings

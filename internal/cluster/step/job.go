@@ -1,6 +1,7 @@
 package step
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,8 +42,13 @@ func Job(want *model.Cluster, command string, args ...string) batchv1.JobSpec {
 	}
 	// The pod lacks the cluster's label, because the Service would send it requests.
 	meta := metav1.ObjectMeta{Labels: model.NoSidecar(), Annotations: map[string]string{"linkerd.io/inject": "disabled"}}
-	meta.Labels["app.kubernetes.io/name"], meta.Labels[instanceLabel] = "opensearch-"+command, want.Name
+	maps.Copy(meta.Labels, PodLabels(want, command))
 	return batchv1.JobSpec{BackoffLimit: new(int32(2)), Template: corev1.PodTemplateSpec{ObjectMeta: meta, Spec: pod}}
+}
+
+// PodLabels select the pods that run a subcommand.
+func PodLabels(want *model.Cluster, command string) map[string]string {
+	return map[string]string{"app.kubernetes.io/name": "opensearch-" + command, instanceLabel: want.Name}
 }
 
 // Place says where a pod runs.
@@ -50,33 +56,27 @@ func Place(pod *corev1.PodSpec, where upstream.Scheduling) {
 	pod.NodeSelector, pod.PriorityClassName, pod.Tolerations = where.NodeSelector, where.PriorityClassName, model.Recast[[]corev1.Toleration](where.Tolerations)
 }
 
-// Login is how a Job reaches OpenSearch.
-type Login struct {
-	Username string
-	Password upstream.SecretKey
-	// CASecret has the CA, and Host is a name that the certificate has.
-	CASecret, Host string
-}
-
-// AccountLogin is that of one of our accounts.
-func AccountLogin(want *model.Cluster, account, host string) Login {
-	secret := want.ConnectionSecret(account)
-	return Login{want.Child(account), upstream.SecretKey{Name: secret, Key: model.PasswordKey}, secret, host}
-}
-
-// Job is one that calls OpenSearch.
-func (l Login) Job(want *model.Cluster, command string, args ...string) batchv1.JobSpec {
+// Calling is a Job that calls OpenSearch. caSecret has the CA, and host is a name that the certificate has.
+func Calling(want *model.Cluster, caSecret, host, command string, args ...string) batchv1.JobSpec {
 	job := Job(want, command, args...)
 	pod := &job.Template.Spec
-	password := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: l.Password.Name}, Key: l.Password.Key}
 	pod.Containers[0].Env = []corev1.EnvVar{
 		{Name: "OPENSEARCH_ADDRESS", Value: want.ServiceHost(want.Name) + ":" + strconv.Itoa(upstream.HTTPPort)},
-		{Name: "OPENSEARCH_HOST", Value: l.Host},
+		{Name: "OPENSEARCH_HOST", Value: host},
 		{Name: "OPENSEARCH_CA", Value: caPath + "/" + model.CAKey},
-		{Name: "OPENSEARCH_USERNAME", Value: l.Username},
-		{Name: "OPENSEARCH_PASSWORD", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: password}},
 	}
-	Mount(pod, "ca", caPath, corev1.VolumeSource{Secret: new(model.OnlyKey(l.CASecret, model.CAKey))})
+	Mount(pod, "ca", caPath, corev1.VolumeSource{Secret: new(model.OnlyKey(caSecret, model.CAKey))})
+	return job
+}
+
+// As gives such a Job a user, whose password is in a key of a Secret.
+func As(job batchv1.JobSpec, username, secret, key string) batchv1.JobSpec {
+	container := &job.Template.Spec.Containers[0]
+	password := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key}
+	container.Env = append(container.Env,
+		corev1.EnvVar{Name: "OPENSEARCH_USERNAME", Value: username},
+		corev1.EnvVar{Name: "OPENSEARCH_PASSWORD", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: password}},
+	)
 	return job
 }
 

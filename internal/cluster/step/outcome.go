@@ -49,7 +49,7 @@ func (s *Steps) read(job *compose.Object, run *model.Run) (state State) {
 		state.Trouble = s.troubleOf(job, upstream.ReadPod(pods[0]))
 	case len(pods) > 0:
 		result, known := reportOf(job, upstream.ReadPod(pods[0]))
-		if state.Sight = result.Sight; known {
+		if state.Sight, state.Refused = result.Sight, result.Refused; known {
 			run.Outcome, run.Message = result.Outcome, result.Message
 		}
 		if known && result.Outcome == report.Waiting {
@@ -65,6 +65,14 @@ func (s *Steps) read(job *compose.Object, run *model.Run) (state State) {
 	return state
 }
 
+// LastWords are empty for a pod that has made no report.
+func LastWords(pod upstream.Pod) (result report.Report) {
+	if len(pod.Status.Containers) == 0 || json.Unmarshal([]byte(pod.Status.Containers[0].State.Terminated.Message), &result) != nil {
+		return report.Report{}
+	}
+	return result
+}
+
 // reportOf believes a success only if the Job has completed too.
 func reportOf(job *compose.Object, pod upstream.Pod) (result report.Report, known bool) {
 	var reason string
@@ -72,8 +80,7 @@ func reportOf(job *compose.Object, pod upstream.Pod) (result report.Report, know
 		reason = cmp.Or(container.State.Terminated.Reason, reason)
 	}
 	complete := job.Condition("Complete").True()
-	if len(pod.Status.Containers) > 0 && json.Unmarshal([]byte(pod.Status.Containers[0].State.Terminated.Message), &result) == nil &&
-		(result.Outcome == report.Waiting || result.Outcome == report.Failed || result.Outcome == report.Done && complete) {
+	if result = LastWords(pod); result.Outcome == report.Waiting || result.Outcome == report.Failed || result.Outcome == report.Done && complete {
 		return result, true
 	}
 	switch {
@@ -81,7 +88,7 @@ func reportOf(job *compose.Object, pod upstream.Pod) (result report.Report, know
 		return report.Report{Outcome: report.Waiting}, true
 	// The cache that has the pod can be behind the one that has the Job.
 	case reason == "" && pod.Status.Phase != "Failed", reason == "Completed" && pod.Status.Phase == "Running":
-		return result, false
+		return report.Report{}, false
 	}
 	return report.Report{Outcome: report.Failed, Message: "its pod ended with no report (" + compose.Quote(reason) + ")"}, true
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 
@@ -27,6 +28,7 @@ const (
 	Replace   = "replace"
 	Correct   = "correct"
 	Configure = "configure"
+	Restore   = "restore"
 	Watch     = "watch"
 )
 
@@ -42,7 +44,7 @@ const (
 )
 
 // ownKey matches the key of a step's Job, or of what lives beside it.
-var ownKey = regexp.MustCompile(`^(trial|snapshot|drain|replace|correct|configure|watch)-([0-9]+|network-policy|account|role|role-binding)$`)
+var ownKey = regexp.MustCompile(`^(` + strings.Join([]string{Trial, Snapshot, Drain, Replace, Correct, Configure, Restore, Watch}, "|") + `)-([0-9]+|network-policy|account|role|role-binding)$`)
 
 // Steps is one call's pass over the steps.
 type Steps struct {
@@ -50,6 +52,10 @@ type Steps struct {
 	Journal model.Journal
 	// Items has the Jobs, and drops those of the steps that do not run.
 	Items compose.Overrides
+	// Served is that of the nodes that run.
+	Served model.Served
+	// Equipment is the journal's Equipped, once the steps' users are as they should be.
+	Equipment string
 
 	look *compose.Request
 	want *model.Cluster
@@ -70,7 +76,7 @@ func Open(look *compose.Request, want *model.Cluster, base *model.Baseline) *Ste
 	if !look.Live() {
 		return s
 	}
-	s.Journal.Runs = map[string]model.Run{}
+	s.Journal.Runs, s.Equipment = map[string]model.Run{}, equipment(base)
 	for name, run := range base.Journal.Runs {
 		if name != Drain && name != Configure {
 			run = model.Run{Number: run.Number}
@@ -157,6 +163,13 @@ func (s *Steps) Run(task Task) State {
 	return state
 }
 
+// Started reports whether a step has a Job.
+func Started(base *model.Baseline, name string) bool {
+	return base.Composed[keyOf(name, base.Journal.Runs[name])] != nil
+}
+
+func keyOf(name string, run model.Run) string { return name + "-" + strconv.Itoa(run.Number) }
+
 // Pause keeps a step's subject, and forgets that it has succeeded.
 func (s *Steps) Pause(name string) {
 	if run := s.Journal.Runs[name]; run.Outcome == report.Done {
@@ -177,7 +190,7 @@ func Labels(want *model.Cluster, name string) map[string]string {
 }
 
 func (s *Steps) follow(task Task, run *model.Run) (state State) {
-	key, spec := task.Name+"-"+strconv.Itoa(run.Number), task.Job()
+	key, spec := keyOf(task.Name, *run), task.Job()
 	maps.Copy(spec.Template.Labels, Labels(s.want, task.Name))
 	spec.BackoffLimit, spec.TTLSecondsAfterFinished = new(int32(0)), new(int32(retrySoon))
 	if task.Name == Trial || task.Name == Snapshot {

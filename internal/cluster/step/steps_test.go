@@ -123,10 +123,9 @@ func TestAPodThatIsNotAdmittedIsTold(t *testing.T) {
 
 func TestStepsGoOnWhileAnEditIsRefused(t *testing.T) {
 	p := shop.Live(t).Add(object.Secret("shop/mine", "username", "admin", "password", "first")).Create(shop.XR("{adminCredentialsSecret: {name: mine}, users: [{name: a, indices: [x]}]}")).Run()
-	user := p.Composed("user-a").GetUID()
 	p.Steps.Sight = report.Sight{Watermark: "low", Node: "search-nodes-1"}
 	p.Edit("{misspelt: true}").Add(object.Secret("shop/mine", "username", "admin", "password", "second")).Run().ExpectWarning("search-nodes-1 is past the low watermark")
-	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], p.Composed("user-a").GetUID() != user, p.Jobs()}, "[second, true, [watch]]")
+	object.Equal(t, []any{object.Data(p.Composed("connection"))["password"], p.Status().Users[0].Ready, p.Jobs()}, "[second, true, [watch]]")
 }
 
 func TestStepsDoNotWaitForEventsThatAnOpenCircuitBreakerDrops(t *testing.T) {

@@ -1,61 +1,83 @@
 package step
 
 import (
-	"maps"
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
-	"github.com/functionopensearch/function-opensearch/internal/upstream"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
 
 // KeyPasswords is that of the Secret with the passwords of the steps' own users.
 const KeyPasswords = "steps"
 
-// Rights are on the cluster, for each step that has a user. None can read a document.
-var Rights = map[string][]string{
-	Watch:    {"cluster:monitor/health", "cluster:monitor/state", "cluster:monitor/nodes/stats"},
-	Drain:    {"cluster:monitor/state", "cluster:monitor/allocation/explain", "cluster:admin/settings/update", "cluster:admin/voting_config/*"},
-	Snapshot: {"cluster:monitor/main", "cluster:admin/repository/get", "cluster:admin/snapshot/create"},
+// users can read no document.
+var users = []setup.User{
+	{Name: username(Drain), Role: setup.Role{Cluster: []string{"cluster:monitor/state", "cluster:monitor/allocation/explain", "cluster:admin/settings/update", "cluster:admin/voting_config/*"}}},
+	{Name: username(Snapshot), Role: setup.Role{Cluster: []string{"cluster:monitor/main", "cluster:admin/repository/get", "cluster:admin/snapshot/create", "cluster:admin/snapshot/get"}}},
+	{Name: username(Watch), Role: setup.Role{Cluster: []string{"cluster:monitor/health", "cluster:monitor/state", "cluster:monitor/nodes/stats", "cluster:admin/repository/get", "cluster:admin/repository/verify"}}},
+	{Name: username(Restore), Role: setup.Role{
+		Cluster: []string{"cluster:admin/repository/get", "cluster:admin/snapshot/get", "cluster:admin/snapshot/restore", "cluster:monitor/state"},
+		// The security plugin demands both rights to write of whoever restores.
+		Indices: []setup.IndexRights{{Patterns: []string{"*"}, Actions: []string{"indices:admin/create", "indices:data/write/index", "indices:monitor/recovery"}}},
+	}},
 }
 
-// Username has an underscore, which no account's can.
-func Username(step string) string { return "step_" + step }
+var usersDigest = model.Digest(model.JSON(users))
+
+// Users lists the steps' own. That of Restore can write, so it exists only while it is needed.
+func Users(restoring bool) []setup.User {
+	return slices.DeleteFunc(slices.Clone(users), func(user setup.User) bool { return user.Name == username(Restore) && !restoring })
+}
+
+// username has an underscore, which no account's can.
+func username(step string) string { return "step_" + step }
 
 // Passwords returns that Secret, with each password under its user's name.
 func Passwords(look *compose.Request, want *model.Cluster) compose.Item {
 	item := compose.Item{Key: KeyPasswords, Ref: want.Ref(compose.Secret, KeyPasswords), Data: map[string][]byte{}, After: model.KeyCluster}
 	existing := look.Existing(item.Key, item.Ref).SecretData()
-	for _, name := range slices.Sorted(maps.Keys(Rights)) {
-		if item.Data[Username(name)] = existing[Username(name)]; len(existing[Username(name)]) == 0 {
-			item.Data[Username(name)] = model.NewPassword(look)
+	for _, user := range users {
+		if item.Data[user.Name] = existing[user.Name]; len(existing[user.Name]) == 0 {
+			item.Data[user.Name] = model.NewPassword(look)
 		}
 	}
 	return item
 }
 
-// Equipment identifies the users as they should be now, since each of the operator's
-// security Jobs drops them. It is empty until there are passwords to give them.
-func Equipment(base *model.Baseline) string {
-	passwords := base.Composed[KeyPasswords].SecretData()
-	if base.Upload == "" || len(passwords) < len(Rights) {
-		return ""
+// Salt keeps a digest in the journal from telling anything of a weak password. It changes with
+// each of the operator's security Jobs, which drop the users, and is empty until one has ended.
+func Salt(base *model.Baseline) string {
+	salt, passwords := base.LastDrop(), base.Composed[KeyPasswords].SecretData()
+	for _, user := range users {
+		if salt == "" || len(passwords[user.Name]) == 0 {
+			return ""
+		}
+		salt += string(passwords[user.Name])
 	}
-	return model.Digest(base.Upload + model.JSON([]any{passwords, Rights}))
+	return salt
 }
 
-// Equipped reports whether the steps' users can log in.
-func Equipped(base *model.Baseline) bool {
-	return base.Journal.Equipped != "" && base.Journal.Equipped == Equipment(base)
+func equipment(base *model.Baseline) string {
+	if salt := Salt(base); salt != "" {
+		return model.Digest(salt + usersDigest)
+	}
+	return ""
 }
 
 // AsItself is a task's Job, run as the step's own user. It is nil until there is one.
-func AsItself(runs *model.Cluster, base *model.Baseline, host, name string, args ...string) func() batchv1.JobSpec {
-	if !Equipped(base) {
+func (s *Steps) AsItself(runs *model.Cluster, name string, args ...string) func() batchv1.JobSpec {
+	if journal := s.base.Journal; journal.Equipped != s.Equipment || journal.Logins[username(name)] == "" {
 		return nil
 	}
-	login := Login{Username(name), upstream.SecretKey{Name: runs.Child(KeyPasswords), Key: Username(name)}, runs.AdminConnectionSecret(), host}
-	return func() batchv1.JobSpec { return login.Job(runs, name, args...) }
+	// A connection Secret has both CAs while the nodes move to a new one.
+	caSecret := runs.AdminConnectionSecret()
+	if s.base.Composed[model.KeyConnection] == nil {
+		caSecret = s.Served.HTTPSecret
+	}
+	return func() batchv1.JobSpec {
+		return As(Calling(runs, caSecret, s.Served.Host, name, args...), username(name), runs.Child(KeyPasswords), username(name))
+	}
 }

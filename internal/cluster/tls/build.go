@@ -58,6 +58,13 @@ func httpSecret(want *model.Cluster) string {
 	return string(want.Spec.TLS.SecretName)
 }
 
+func adminSecret(want *model.Cluster) string {
+	if want.Spec.TLS.Source == v1alpha1.TLSGenerated {
+		return want.Child(upstream.AdminSecret)
+	}
+	return string(want.Spec.TLS.AdminSecretName)
+}
+
 // dashboardsSecret is empty where the operator generates that certificate.
 func dashboardsSecret(want *model.Cluster) string {
 	return map[v1alpha1.TLSSource]string{v1alpha1.TLSCertManager: want.Child(suffixDashboardsTLS), v1alpha1.TLSSecret: httpSecret(want)}[want.Spec.TLS.Source]

@@ -14,13 +14,10 @@ import (
 // Facts are what others need of the certificates.
 type Facts struct {
 	compose.Report
+	model.Served
 
-	// HTTPSecret has the API's certificate. DashboardsSecret is empty where the operator generates that one.
-	HTTPSecret, DashboardsSecret string
-	// CA holds certificates alone, even if someone pasted a key among them.
-	CA []byte
-	// Host is a name that a Job can verify. A supplied certificate may have only public names.
-	Host string
+	// DashboardsSecret is empty where the operator generates that certificate.
+	DashboardsSecret string
 	// Digest changes with what Dashboards serves and trusts.
 	Digest string
 
@@ -46,7 +43,7 @@ func (x material) complete() bool {
 
 // Read only finds the API's certificate.
 func Read(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
-	f.HTTPSecret, f.DashboardsSecret = httpSecret(want), dashboardsSecret(want)
+	f.HTTPSecret, f.AdminSecret, f.DashboardsSecret = httpSecret(want), adminSecret(want), dashboardsSecret(want)
 	if want.Spec.TLS.Source != v1alpha1.TLSGenerated || base.Cluster != nil {
 		f.server = read(look, want, f.HTTPSecret)
 	}
@@ -63,7 +60,7 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) Fac
 		return f
 	}
 
-	f.admin = read(look, want, string(want.Spec.TLS.AdminSecretName))
+	f.admin = read(look, want, f.AdminSecret)
 	if want.HasDashboards() && len(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) > 0 {
 		f.Digest = model.Digest(string(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) + string(f.server.data[model.CAKey]))
 	}

@@ -101,7 +101,7 @@ func jobOf(want *model.Cluster, edit Edit, pool, running upstream.NodePool) batc
 	pod.InitContainers = []corev1.Container{copier}
 	node.Image, node.Command[0], node.Resources = want.Image(), programDir+step.Program, step.ForContainer(resources)
 	node.Env = slices.Concat([]corev1.EnvVar{
-		{Name: "OPENSEARCH_JAVA_OPTS", Value: fmt.Sprintf(javaOptions, model.Bytes(v1alpha1.Size(resources.Requests[corev1.ResourceMemory]))>>21)},
+		{Name: "OPENSEARCH_JAVA_OPTS", Value: fmt.Sprintf(javaOptions, min(model.HalfInMiB(v1alpha1.Size(resources.Requests[corev1.ResourceMemory])), model.MaxHeapMiB))},
 		{Name: "node.roles", Value: rolesOf(pool)},
 		{Name: "DISABLE_INSTALL_DEMO_CONFIG", Value: "true"},
 		{Name: "DISABLE_PERFORMANCE_ANALYZER_AGENT_CLI", Value: "true"},

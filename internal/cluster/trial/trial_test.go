@@ -42,7 +42,7 @@ func TestAMistakeReachesNoNodeAndCanBeUndone(t *testing.T) {
 		p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
 		spec, xr, keys := shop.At(p, "cluster", "spec"), p.XR.DeepCopy().Object["spec"], p.Keys()
 		p.Edit(edit).Edit("{users: [], nodes: 4}").Run().Expect(v1alpha1.PhaseFailed, want.reason, want.culprit, "No node has been restarted")
-		if diff := cmp.Diff(spec, shop.At(p, "cluster", "spec")); diff != "" || p.Composed("user-a") == nil {
+		if diff := cmp.Diff(spec, shop.At(p, "cluster", "spec")); diff != "" || p.Composed("connection-a") == nil {
 			t.Errorf("%s changed something:\n%s", edit, diff)
 		}
 		p.XR.Object["spec"] = xr
@@ -83,7 +83,7 @@ func TestATrialHasANodesValuesAndNoneOfItsReach(t *testing.T) {
 	pod := tried(p, "{monitoring: true, settings: {a.b: '$(HOME)'}, env: [{name: TZ, value: UTC}]}")[0]
 	node := pod.Spec.Containers[0]
 	object.Equal(t, node.Args, `['--setting=a: {"b":"$$(HOME)"}', '--setting=node.store.allow_mmap: false', '--setting=plugins.security.ssl.http.enforce_cert_reload_dn_verification: false',
-		--plugin=repository-s3, '--plugin=https://github.com/opensearch-project/opensearch-prometheus-exporter/releases/download/3.5.0.0/prometheus-exporter-3.5.0.0.zip']`)
+		'--setting=prometheus.cluster.settings: false', '--setting=prometheus.indices: false', --plugin=repository-s3, '--plugin=https://github.com/opensearch-project/opensearch-prometheus-exporter/releases/download/3.5.0.0/prometheus-exporter-3.5.0.0.zip']`)
 	object.Equal(t, []any{node.Env[len(node.Env)-1], node.Resources.Requests, pod.Spec.Volumes, pod.Labels[upstream.ClusterLabel]}, "[{name: TZ, value: UTC}, {cpu: 100m, memory: 1Gi}, [{name: program, emptyDir: {}}], '']")
 	restricted := psa.LevelVersion{Level: psa.LevelRestricted, Version: psa.LatestVersion()}
 	if verdict := policy.AggregateCheckResults(object.Must(policy.NewEvaluator(policy.DefaultChecks(), nil)).EvaluatePod(restricted, &pod.ObjectMeta, &pod.Spec)); !verdict.Allowed {

@@ -16,6 +16,8 @@ type Report struct {
 	Outcome Outcome `json:"outcome,omitempty"`
 	Message string  `json:"message,omitempty"`
 	Sight   *Sight  `json:"sight,omitempty"`
+	// Refused has the positions of the users that Configure could not set up. All the others work.
+	Refused []int `json:"refused,omitempty"`
 }
 
 // Sight is what Watch sees. It has no figures, since each change is a write.
@@ -29,4 +31,6 @@ type Sight struct {
 	Outside string `json:"outside,omitempty"`
 	// Recovering means that the loss of one more node could take a shard's last copy.
 	Recovering bool `json:"recovering,omitempty"`
+	// Store is why the nodes cannot write to the snapshot repository.
+	Store string `json:"store,omitempty"`
 }
