@@ -94,6 +94,9 @@ func testInheritance(t *testing.T, n *node) {
 		n.expectMay("search-app", password, search(), true)
 	}
 
+	// The old role lasts until the user has its new one. The step runs again once the OpensearchUser has gone.
+	stepJob(t, n, p, "configure").succeeds()
+	n.expectMay("search-app", password, search("invoices"), true)
 	delete(p.Steps.Reports, "configure")
 	n.configure(p)
 	expectFixed()
