@@ -74,6 +74,8 @@ type ClusterStatus struct {
 	SnapshotRepository string `json:"snapshotRepository"`
 	// When a scheduled snapshot last succeeded.
 	LastSnapshotTime string `json:"lastSnapshotTime,omitempty"`
+	// The snapshot that snapshots.recover restored, or "nothing" if there was none.
+	RecoveredFrom string `json:"recoveredFrom,omitempty"`
 	// URL of the exposed REST API.
 	ExternalEndpoint string `json:"externalEndpoint,omitempty"`
 	// URL of Dashboards inside Kubernetes.
@@ -101,7 +103,7 @@ type UserStatus struct {
 	Name string `json:"name"`
 	// Name of its connection Secret.
 	Secret string `json:"secret"`
-	// True once the user, its role and their binding exist in OpenSearch.
+	// True once OpenSearch has the user, with its rights and the password in that Secret.
 	Ready bool `json:"ready"`
 	// Why it is not ready.
 	Message string `json:"message,omitempty"`

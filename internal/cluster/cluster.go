@@ -87,8 +87,8 @@ func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	r.Join(
 		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), storage.Validate(want),
 		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
-		tls.Validate(want), secrets.Validate(want, secretsOf(want)), backup.Validate(want),
-		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want)), dashboards.Validate(want),
+		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
+		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
 	)
 	return r
 }
@@ -116,7 +116,7 @@ type assembly struct {
 // No builder is given look or a report, so none can look up, refuse or wait.
 func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, plan *compose.Plan) (built assembly) {
 	pools, certs := nodes.Check(look, want, base), tls.Check(look, want, base)
-	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want))
+	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want, base))
 	saved := backup.Check(look, want, base, pools.Unborn)
 	boards := dashboards.Check(look, want, base, saved.Restoring)
 
@@ -150,7 +150,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
 	plan.Join(
 		adopt.Compare(want, base, spec), fits, risks, expose.Check(want), boards.Report,
-		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want)),
+		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)),
 		storage.Check(look, want, base), toStart.WarningsIf(rests), health.CheckQuotas(look, want, base, rests),
 	)
 	var late compose.Report
@@ -193,12 +193,12 @@ func status(look *compose.Request, want *model.Cluster, base *model.Baseline, re
 	return s
 }
 
-func accountsOf(want *model.Cluster) []model.Account {
-	return slices.Concat(access.Accounts(want), monitor.Accounts(want), backup.Accounts(want))
+func accountsOf(want *model.Cluster, base *model.Baseline) []model.Account {
+	return slices.Concat(access.Accounts(want), monitor.Accounts(want, base), backup.Accounts(want))
 }
 
-func secretsOf(want *model.Cluster) []model.Secret {
-	return slices.Concat(access.Secrets(want, accountsOf(want)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
+func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
+	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
 }
 
 func breachesOf(c *model.Cluster) model.Breaches {

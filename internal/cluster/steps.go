@@ -72,7 +72,7 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 		steps.Items.Put(step.Passwords(look, runs))
 	}
 	restoring := backup.Due(runs, base.Memory.Restores)
-	plan.Join(access.Configure(look, steps, runs, base, step.Users(restoring), accountsOf(runs)), backup.Restore(steps, runs, base))
+	plan.Join(access.Configure(look, steps, runs, base, step.Users(restoring), accountsOf(runs, base)), backup.Restore(steps, runs, base))
 	recovering, seen := health.Watch(steps, runs, base, backup.Repository(runs))
 	budget, closed := nodes.Budget(runs, base, recovering)
 	if plan.Join(seen, closed); base.MayHoldData() {
@@ -96,7 +96,7 @@ func logins(look *compose.Request, runs *model.Cluster, base *model.Baseline, ca
 			overrides[key] = nil
 		}
 	}
-	admin, users, memory := access.CheckAdmin(look, runs, base), access.Check(look, runs, base, accountsOf(runs)), base.Memory
+	admin, users, memory := access.CheckAdmin(look, runs, base), access.Check(look, runs, base, accountsOf(runs, base)), base.Memory
 	memory.Admin = admin.Memory
 	record, _ := base.Record(look, runs, nil, "", memory)
 	overrides.Put(append(access.Items(runs, base, admin, users, ca, !base.MayHoldData() || base.Memory.Recovering), record)...)

@@ -54,14 +54,32 @@ func (f *Configure) Do(ctx context.Context) error {
 	if statusOf(err) == http.StatusUnauthorized {
 		return fmt.Errorf("the nodes do not take the admin certificate: %w", err)
 	}
+	if err != nil {
+		return ending(resultOf(err))
+	}
 	maps.DeleteFunc(passwords, func(name, _ string) bool { return refused[name] != "" })
-	if err == nil && f.EveryNode {
+	if f.EveryNode {
 		err = f.checkNodes(ctx, admin, passwords)
 	}
-	if err != nil && statusOf(err) == 0 {
-		return unfinished(err.Error())
+	result := resultOf(err)
+	for i, user := range slices.Backward(users) {
+		if why := refused[user.Name]; why != "" {
+			result.Outcome, result.Refused = report.Failed, append(result.Refused, i)
+			result.Message = strings.TrimSuffix("user "+user.Name+" "+why+"; "+result.Message, "; ")
+		}
 	}
-	return cmp.Or(err, tellRefused(users, refused))
+	result.Written = true
+	return ending(result)
+}
+
+func resultOf(err error) report.Report {
+	switch {
+	case err == nil:
+		return report.Report{Outcome: report.Done}
+	case statusOf(err) == 0:
+		return report.Report{Outcome: report.Waiting, Message: err.Error()}
+	}
+	return report.Report{Outcome: report.Failed, Message: err.Error()}
 }
 
 func (f *Configure) read() (users []setup.User, passwords map[string]string, err error) {
@@ -80,20 +98,6 @@ func (f *Configure) read() (users []setup.User, passwords map[string]string, err
 		passwords[name] = string(password)
 	}
 	return users, passwords, nil
-}
-
-func tellRefused(users []setup.User, refused map[string]string) error {
-	if len(refused) == 0 {
-		return nil
-	}
-	result, reasons := ending{Outcome: report.Failed}, []string{}
-	for i, user := range users {
-		if why := refused[user.Name]; why != "" {
-			result.Refused, reasons = append(result.Refused, i), append(reasons, "user "+user.Name+" "+why)
-		}
-	}
-	result.Message = strings.Join(reasons, "; ")
-	return result
 }
 
 func (f *Configure) checkNodes(ctx context.Context, admin *client, passwords map[string]string) error {

@@ -14,8 +14,9 @@ const (
 
 // contents are those of a snapshot, or the part that is to be restored.
 type contents struct {
-	Indices []string `json:"indices"`
-	Streams []string `json:"data_streams"`
+	Indices   []string  `json:"indices"`
+	Streams   []string  `json:"data_streams"`
+	Signature signature `json:"metadata"`
 }
 
 var backingIndex = regexp.MustCompile(`^\.ds-(.+)-[0-9]{6,}$`)
@@ -46,7 +47,7 @@ func (whole contents) choose(patterns ...string) (contents, error) {
 		}
 	}
 	unwanted := func(name string) bool { return !chosen[ownerOf(name)] }
-	return contents{slices.DeleteFunc(slices.Clone(whole.Indices), unwanted), slices.DeleteFunc(slices.Clone(whole.Streams), unwanted)}, nil
+	return contents{Indices: slices.DeleteFunc(slices.Clone(whole.Indices), unwanted), Streams: slices.DeleteFunc(slices.Clone(whole.Streams), unwanted)}, nil
 }
 
 // empty is true of a cluster that has only the indices that it makes by itself.

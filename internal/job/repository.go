@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"time"
 )
 
 const (
@@ -44,6 +45,8 @@ type listedSnapshot struct {
 	End    int64  `json:"end_epoch,string"`
 }
 
+func (s listedSnapshot) ended() time.Time { return time.Unix(max(s.Start, s.End), 0).UTC() }
+
 // list has the newest first.
 func (s Store) list(ctx context.Context, c *client) (snapshots []listedSnapshot, err error) {
 	err = c.await(ctx, http.MethodGet, "/_cat/snapshots/"+s.Repository+"?format=json&h=id,status,start_epoch,end_epoch&s=start_epoch:desc,id:desc", nil, &snapshots)
@@ -52,6 +55,6 @@ func (s Store) list(ctx context.Context, c *client) (snapshots []listedSnapshot,
 
 func (s Store) contentsOf(ctx context.Context, c *client, snapshot string) (contents, error) {
 	var answer struct{ Snapshots [1]contents }
-	err := c.await(ctx, http.MethodGet, s.path(snapshot)+"?filter_path=snapshots.indices,snapshots.data_streams", nil, &answer)
+	err := c.await(ctx, http.MethodGet, s.path(snapshot)+"?filter_path=snapshots.indices,snapshots.data_streams,snapshots.metadata.schedule", nil, &answer)
 	return answer.Snapshots[0], err
 }

@@ -90,6 +90,8 @@ func (s security) unmap(ctx context.Context, users []setup.User, existing map[st
 		case role == "own_index" && slices.Contains(before, "*"):
 			after = slices.DeleteFunc(slices.AppendSeq(after, maps.Keys(existing)), func(name string) bool { return name == "*" || ours(name) || existing[name].Reserved })
 			slices.Sort(after)
+		case role == "own_index":
+			after = slices.DeleteFunc(after, ours)
 		// While the user is still the operator's, that role is its only one.
 		case ours(holder) && existing[holder].Attributes.Resource == "":
 			after = slices.DeleteFunc(after, func(name string) bool { return name == holder })

@@ -37,7 +37,7 @@ func (s *Snapshot) Do(ctx context.Context) error {
 		return errors.New("the cluster has not formed")
 	}
 	uuid := strings.ToLower(about.UUID)
-	if err := s.acquire(ctx, uuid, func() ([]listedSnapshot, error) { return s.list(ctx, c) }); err != nil {
+	if err := s.acquire(ctx, c, uuid); err != nil {
 		return err
 	}
 	// With the UUID in each name, a re-created cluster never prunes its forerunner's snapshots.
@@ -54,13 +54,16 @@ func (s *Snapshot) Do(ctx context.Context) error {
 }
 
 func (s *Snapshot) take(ctx context.Context, c *client, name string) error {
+	body := struct {
+		Metadata signature `json:"metadata"`
+	}{signature{s.Schedule}}
 	var result struct {
 		Snapshot struct {
 			State    string
 			Failures []struct{ Index, Reason string }
 		}
 	}
-	if err := c.await(ctx, http.MethodPut, s.path(name)+"?wait_for_completion=true&filter_path=snapshot.state,snapshot.failures.index,snapshot.failures.reason", nil, &result); err != nil {
+	if err := c.await(ctx, http.MethodPut, s.path(name)+"?wait_for_completion=true&filter_path=snapshot.state,snapshot.failures.index,snapshot.failures.reason", body, &result); err != nil {
 		return fmt.Errorf("the snapshot failed, so nothing is pruned: %w", err)
 	}
 	if result.Snapshot.State == snapshotSucceeded {

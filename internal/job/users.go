@@ -1,11 +1,11 @@
 package job
 
 import (
-	"regexp"
 	"context"
 	"errors"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 
 	"golang.org/x/crypto/bcrypt"

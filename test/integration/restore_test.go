@@ -118,28 +118,36 @@ func testDrill(t *testing.T, first, second backupRig, repository string) {
 
 	// The first has missed two runs, but its next lands while the second waits.
 	const everySecond = "--schedule=@every 1s"
+	first.snapshot.succeeds(everySecond)
 	time.Sleep(3 * time.Second)
-	process, wait := second.snapshot.start(everySecond, "--grace=8s")
-	first.snapshot.succeeds()
+	_, wait := second.snapshot.start(everySecond, "--grace=5s")
 	time.Sleep(time.Second)
-	if taken := second.snapshots("SUCCESS"); !slices.Equal(taken, first.snapshots("SUCCESS")) || len(taken) != 3 {
-		t.Errorf("the drill has the snapshots %q, and the first cluster %q", taken, first.snapshots("SUCCESS"))
-	}
-	earlier := first.snapshots("SUCCESS")
-	first.Kill()
-	landed := time.Now()
-	if result := wait(); result.Outcome != report.Done || time.Since(landed) < 7*time.Second {
-		t.Errorf("process %d took over after %s, with %+v", process.Pid, time.Since(landed), result)
+	first.snapshot.succeeds()
+	if result := wait(); !strings.Contains(result.Message, "another cluster") {
+		t.Errorf("the drill ended with %+v", result)
 	}
 
+	nextSecond()
+	first.snapshot.succeeds(everySecond)
+	earlier := first.snapshots("SUCCESS")
+	time.Sleep(3 * time.Second)
+	second.snapshot.succeeds(everySecond, "--grace=1s")
+	// OpenSearch itself stops a cluster that comes back, and which has not seen the other's snapshots.
+	first.snapshot.fails("concurrently")
 	nextSecond()
 	second.snapshot.succeeds("--keep=1")
 	if got := second.snapshots("SUCCESS"); len(got) != len(earlier)+1 || !slices.Equal(got[:len(earlier)], earlier) {
 		t.Errorf("a new cluster turned %q into %q", earlier, got)
 	}
-	second.do("PUT", "/_snapshot/snapshots/scheduled-"+strings.Repeat("x", 22)+"-29990101-000000?wait_for_completion=true", `{"indices": "-*"}`)
+
+	first.do("DELETE", "/_snapshot/snapshots", "")
+	first.register("snapshots", repository, "")
+	first.snapshot.fails("another cluster")
+	first.snapshot.succeeds("TAKE_OVER=true")
+	first.Kill()
+	second.do("DELETE", "/_snapshot/snapshots", "")
+	second.register("snapshots", repository, "")
 	nextSecond()
-	second.snapshot.fails("another cluster")
 	second.snapshot.succeeds("TAKE_OVER=true", "--keep=1")
 }
 

@@ -1302,6 +1302,10 @@ spec:
               reason:
                 description: The cause of the phase, in one word.
                 type: string
+              recoveredFrom:
+                description: The snapshot that snapshots.recover restored, or "nothing"
+                  if there was none.
+                type: string
               seal:
                 description: A digest of the accepted spec. It vouches for the record's
                   copy, from which a deleted OpenSearchCluster is rebuilt.
@@ -1321,8 +1325,8 @@ spec:
                       description: The name in spec.users.
                       type: string
                     ready:
-                      description: True once the user, its role and their binding
-                        exist in OpenSearch.
+                      description: True once OpenSearch has the user, with its rights
+                        and the password in that Secret.
                       type: boolean
                     secret:
                       description: Name of its connection Secret.

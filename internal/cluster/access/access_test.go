@@ -92,7 +92,7 @@ func configured(p *sim.Plane) (names []string) {
 func TestARefusedPasswordIsNamedAndNotGivenOut(t *testing.T) {
 	p := shop.Live(t).Add(object.Secret("shop/mine", "password", "strong"))
 	p.Create(shop.XR("{users: [{name: a, indices: [x], passwordSecret: {name: mine}}, {name: b, indices: [x]}]}")).Run().ExpectReady()
-	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Message: "user search-a has a weak password", Refused: []int{3}}}
+	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Message: "user search-a has a weak password", Written: true, Refused: []int{3}}}
 	p.Add(object.Secret("shop/mine", "password", "weak")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonConfigureFailed, "weak password")
 	object.Equal(t, []any{p.Status().Users, object.Data(p.Composed("connection-a"))["password"], p.Jobs()}, `[[
 		{name: a, secret: search-a-connection, ready: false, message: user search-a has a weak password}, {name: b, secret: search-b-connection, ready: true}], strong, [configure, watch]]`)
@@ -100,6 +100,21 @@ func TestARefusedPasswordIsNamedAndNotGivenOut(t *testing.T) {
 	p.Steps.Reports = nil
 	p.Add(object.Secret("shop/mine", "password", "stronger")).Run().ExpectReady()
 	object.Equal(t, object.Data(p.Composed("connection-a"))["password"], "stronger")
+}
+
+func TestARefusedFirstPasswordGivesWayToAGeneratedOne(t *testing.T) {
+	p := shop.Live(t).Add(object.Secret("shop/mine", "password", "weak"))
+	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Written: true, Refused: []int{3}}}
+	object.Equal(t, p.Create(shop.XR("{users: [{name: a, indices: [x], passwordSecret: {name: mine}}]}")).Run().Composed("connection-a"), "null")
+	p.Steps.Reports = nil
+	object.Equal(t, len(object.Data(p.Edit("{users: [{name: a, indices: [x]}]}").Run().ExpectReady().Composed("connection-a"))["password"]), "32")
+}
+
+func TestAPasswordThatWasWrittenIsGivenOutWhateverElseFailed(t *testing.T) {
+	p := shop.Live(t).Add(object.Secret("shop/mine", "password", "first")).Create(shop.XR("{users: [{name: a, indices: [x], passwordSecret: {name: mine}}]}")).Run()
+	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Message: "user admin cannot log in", Written: true}}
+	p.Add(object.Secret("shop/mine", "password", "second")).Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonConfigureFailed)
+	object.Equal(t, object.Data(p.Composed("connection-a"))["password"], "second")
 }
 
 func TestTheOperatorKeepsAUserOfTheFirstReleaseUntilConfigureHasIt(t *testing.T) {

@@ -91,8 +91,8 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, acc
 func passwordToGive(look *compose.Request, want *model.Cluster, base *model.Baseline, a model.Account, l login) []byte {
 	kept := look.Existing(prefixConnection+a.Name, want.SecretRef(want.ConnectionSecret(a.Name))).SecretData()[model.PasswordKey]
 	switch {
-	// OpenSearch may refuse a new password, and then goes on taking the old one.
-	case len(l.password) > 0 && (len(kept) == 0 || !look.Live() || l.works(base)):
+	// OpenSearch may refuse a supplied password, and then goes on taking any earlier one.
+	case len(l.password) > 0 && (!look.Live() || l.works(base)):
 		return l.password
 	case len(kept) > 0 || a.Password.Name != "":
 		return kept

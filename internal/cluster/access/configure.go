@@ -44,7 +44,7 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 	if steps.Equipment != "" && (thorough || urgent) {
 		state = steps.Run(step.Task{Name: step.Configure, Subject: subject, Job: func() batchv1.JobSpec { return configureJob(runs, steps.Served, logins, len(admin) > 0, thorough) }})
 	}
-	if state.Done() || len(state.Refused) > 0 {
+	if state.Done() || state.Written {
 		for i, l := range logins {
 			if slices.Contains(state.Refused, i) {
 				delete(proofs, l.Name)

@@ -104,6 +104,9 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, unb
 	if want.Spec.Restore != nil && f.Restores.RestoreDone && !slices.Contains(f.Restores.Restored, restoreID(want)) {
 		f.Warn("spec.restore is not run: a restore runs only once, and this cluster has had another, or was recovered. To run it, remove it, wait for the edit to be accepted, and add it again.")
 	}
+	if f.Restores.Repeated {
+		f.Warn("spec.restore is not run, because the same one has run on these volumes before. To restore again, remove it, wait for the edit to be accepted, and add it with a snapshot's name.")
+	}
 	// A snapshot that is taken sooner would have only a part of the data.
 	if f.suspended = f.Restoring || !base.Formed() && look.Live(); hasSchedule(want) && !f.suspended {
 		f.Join(checkSchedule(look, want, base))
@@ -120,6 +123,9 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, f Facts, host string
 
 // Status names the repository, and the last snapshot.
 func Status(want *model.Cluster, base *model.Baseline, status *v1alpha1.ClusterStatus) {
+	if base.Applied != nil {
+		status.RecoveredFrom = base.Applied.RecoveredFrom
+	}
 	if status.LastSnapshotTime = scheduleRuns(base).LastSuccessfulTime; hasSnapshots(want) {
 		status.SnapshotRepository = want.Spec.Snapshots.Repository
 	}

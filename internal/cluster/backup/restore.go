@@ -37,15 +37,24 @@ func restoreHistory(want *model.Cluster, base *model.Baseline, unborn bool) (nex
 	ids := slices.DeleteFunc(slices.Clone(base.Memory.Restored), func(id string) bool { return len(id) != model.DigestLength })
 	next.Restored, next.Recovering = ids[:min(len(ids), maxRestoresRecorded)], recovers(want) && (unborn || base.Memory.Recovering)
 	done := base.Memory.RestoreDone
+	if from := base.Memory.RecoveredFrom; from != "" {
+		next.RecoveredFrom = compose.Quote(from)
+	}
 	switch run := base.Journal.Runs[step.Restore]; {
 	case !run.Done(run.Subject):
-	case len(run.Subject) != model.DigestLength:
+	case len(run.Subject) != model.DigestLength && run.Message != "":
 		// What a spec.restore brought to the lost cluster has come back with the rest.
-		next.Recovering, done = false, done || run.Message != ""
+		next.Recovering, next.RecoveredFrom, done = false, compose.Quote(run.Message), true
+	case len(run.Subject) != model.DigestLength:
+		// An empty path says nothing of the one that an edit has put in its place.
+		if next.Recovering && run.Subject == recoveryID(want) {
+			next.Recovering, next.RecoveredFrom = false, "nothing"
+		}
 	case !slices.Contains(next.Restored, run.Subject):
 		next.Restored, done = append(next.Restored[max(0, len(next.Restored)+1-maxRestoresRecorded):], run.Subject), true
 	}
 	next.RestoreDone = want.Spec.Restore != nil && (done || slices.Contains(next.Restored, restoreID(want)))
+	next.Repeated = next.RestoreDone && (!done || base.Memory.Repeated) && base.Journal.Runs[step.Restore].Subject == ""
 	return next
 }
 

@@ -43,14 +43,17 @@ func restored(t *testing.T) *sim.Plane {
 	p.Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
 	object.Equal(t, shop.At(p, "snapshot-schedule", "spec.suspend"), "true")
 	object.Equal(t, shop.At(reports(p, succeeded).Run().ExpectReady(), "snapshot-schedule", "spec.suspend"), "false")
+	object.Equal(t, p.Status().Warnings, "null")
 	return reports(p, running)
 }
 
 func TestARestoreRunsOnce(t *testing.T) {
 	for name, change := range map[string]func(*sim.Plane){
-		"nothing changes":           func(*sim.Plane) {},
-		"its fields are edited":     func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
-		"it is removed and added":   func(p *sim.Plane) { p.Edit("restore: null").Run().Edit("restore: {}") },
+		"nothing changes":       func(*sim.Plane) {},
+		"its fields are edited": func(p *sim.Plane) { p.Edit("restore: {snapshot: other}").Run().ExpectWarning("runs only once") },
+		"it is removed and added": func(p *sim.Plane) {
+			p.Edit("restore: null").Run().Edit("restore: {}").Run().ExpectWarning("has run on these volumes before")
+		},
 		"the cluster is re-created": func(p *sim.Plane) { p.DeleteXR().Create(shop.XR("{" + shop.Scheduled + ", restore: {}}")) },
 		"the record is deleted": func(p *sim.Plane) {
 			p.Delete("Secret shop/search-record").Settle().ExpectReady().DeleteXR().Create(shop.XR("{" + shop.Scheduled + ", restore: {}}"))
@@ -103,7 +106,7 @@ func TestNothingReachesANewClusterUntilItHasRecovered(t *testing.T) {
 
 	p.Watch = nil
 	reports(p, succeeded).Run().ExpectReady()
-	object.Equal(t, []any{p.Status().Users[0].Ready, shop.At(p, "snapshot-schedule", "spec.suspend"), shop.At(p, "cluster", "spec.dashboards.replicas")}, "[true, false, 1]")
+	object.Equal(t, []any{p.Status().Users[0].Ready, shop.At(p, "snapshot-schedule", "spec.suspend"), shop.At(p, "cluster", "spec.dashboards.replicas"), p.Status().RecoveredFrom}, "[true, false, 1, scheduled-1]")
 }
 
 func TestOnlyAClusterWithNoVolumesRecovers(t *testing.T) {
@@ -123,4 +126,17 @@ func TestARestoreInTheSpecRunsOnlyIfThereWasNothingToRecover(t *testing.T) {
 			t.Errorf("after %q it ran: %t, with the warnings %q", found, ran, warnings)
 		}
 	}
+}
+
+func TestAPathThatIsCorrectedInAHeldEditIsStillRecovered(t *testing.T) {
+	p := reports(shop.Live(t), report.Report{Outcome: report.Done}).Create(shop.XR("{" + recovers + "}")).Edit("{snapshots: {basePath: shop/typo}}").Settle().Step()
+	p.Edit("{snapshots: {basePath: shop/search}, image: {pullSecrets: [late]}}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSecretMissing)
+	reports(p, running).Edit("{image: null}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonRestoring)
+	object.Equal(t, reports(p, report.Report{Outcome: report.Done}).Run().ExpectReady().Status().RecoveredFrom, "nothing")
+}
+
+func TestAClusterThatHasYetToRecoverIsUpgradedWithNoSnapshot(t *testing.T) {
+	p := reports(shop.Live(t), report.Report{Outcome: report.Failed, Message: "its version is too new"}).Create(shop.XR("{version: 3.3.0, " + recovers + "}")).Run()
+	p.Steps.Reports["snapshot"] = running
+	object.Equal(t, p.Edit("{version: 3.5.0}").Run().Status().Version, "3.5.0")
 }

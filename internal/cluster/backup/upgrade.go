@@ -12,7 +12,7 @@ import (
 func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Baseline) (r compose.Report) {
 	const skip = "set skipSnapshot to true to upgrade without one"
 	from, to := base.Running.Spec.General.Version, string(want.Spec.Version)
-	if !hasSnapshots(want) || model.IsTrue(want.Spec.SkipSnapshot) || !base.Formed() || !model.ParseVersion(from).LessThan(model.ParseVersion(to)) {
+	if !hasSnapshots(want) || model.IsTrue(want.Spec.SkipSnapshot) || !base.Formed() || base.Memory.Recovering || !model.ParseVersion(from).LessThan(model.ParseVersion(to)) {
 		return r
 	}
 	if r.Held = true; !hasSnapshots(runs) {

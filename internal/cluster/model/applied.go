@@ -49,6 +49,7 @@ func (b *Baseline) readNote(r *compose.Report, cluster compose.Ref, note string)
 	default:
 		b.Applied, b.Sticky = &a, stickyPart(a.Spec)
 		b.Memory.Restored = slices.Concat(a.Restored, slices.DeleteFunc(slices.Clone(b.Memory.Restored), func(id string) bool { return slices.Contains(a.Restored, id) }))
-		b.Memory.RestoreDone, b.Memory.Recovering = b.Memory.RestoreDone || a.RestoreDone, a.Recovering
+		b.Memory.RestoreDone = b.Memory.RestoreDone || a.RestoreDone
+		b.Memory.Recovering, b.Memory.RecoveredFrom, b.Memory.Repeated = a.Recovering, a.RecoveredFrom, a.Repeated
 	}
 }

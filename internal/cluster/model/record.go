@@ -48,10 +48,14 @@ type Memory struct {
 // Restores are those that have succeeded, or are still due.
 type Restores struct {
 	// Recovering is set from a cluster's creation on no volumes, until it has its own snapshot back.
-	Recovering bool     `json:"recovering,omitempty"`
-	Restored   []string `json:"restored,omitempty"`
+	Recovering bool `json:"recovering,omitempty"`
+	// RecoveredFrom is that snapshot, or says that there was none.
+	RecoveredFrom string   `json:"recoveredFrom,omitempty"`
+	Restored      []string `json:"restored,omitempty"`
 	// RestoreDone stays set until spec.restore is removed.
 	RestoreDone bool `json:"restoreDone,omitempty"`
+	// Repeated means that it is done only because the same one ran before it was added.
+	Repeated bool `json:"repeated,omitempty"`
 }
 
 // Admin is the admin's password, and the one before in case a change is cut short.

@@ -50,10 +50,10 @@ var optional = []struct {
 }
 
 // Accounts has the one that Prometheus logs in as.
-func Accounts(want *model.Cluster) []model.Account {
+func Accounts(want *model.Cluster, base *model.Baseline) []model.Account {
 	role := setup.Role{Cluster: []string{"cluster:monitor/prometheus/metrics", "cluster:monitor/health", "cluster:monitor/nodes/info", "cluster:monitor/nodes/stats"}}
 	for _, part := range optional {
-		if turnedOn(want, part.setting) {
+		if turnedOn(want, part.setting) || stillOn(base, part.setting) {
 			role.Cluster, role.Indices = append(role.Cluster, part.role.Cluster...), append(role.Indices, part.role.Indices...)
 		}
 	}
@@ -64,6 +64,14 @@ func turnedOn(want *model.Cluster, setting string) bool {
 	return want.Spec.Settings[setting] == "true" ||
 		slices.ContainsFunc(want.Spec.Pools, func(p v1alpha1.Pool) bool { return p.Settings[setting] == "true" }) ||
 		slices.ContainsFunc(want.Spec.Env, func(v v1alpha1.EnvVar) bool { return v.Name == setting && v.Value != "false" })
+}
+
+// stillOn finds nodes from before the setting was given, whose whole scrape would fail without its right.
+func stillOn(base *model.Baseline, setting string) bool {
+	return base.Running.Spec.General.Monitoring.Enable && slices.ContainsFunc(base.Running.Spec.NodePools, func(pool upstream.NodePool) bool {
+		settled, known := base.Journal.Settled[pool.Component]
+		return pool.AdditionalConfig[setting] == "" || known && settled == ""
+	})
 }
 
 // Settings are the nodes', unless the spec has its own.

@@ -48,3 +48,13 @@ func TestDiskAlertsFollowTheSpecsWatermarks(t *testing.T) {
 		}
 	}
 }
+
+func TestNodesThatGatherEverythingCanStillBeScraped(t *testing.T) {
+	p := shop.Running(t, "{monitoring: true}")
+	pool, _ := shop.At(p, "cluster", "spec.nodePools.0").(map[string]any)
+	delete(pool, "additionalConfig")
+	p.Steps.Reports = map[string]report.Report{"trial": {}, "configure": {}}
+	if role := object.Text(p.Edit("{settings: {a.b: c}}").Work().Job("configure"), "spec.template.spec.containers.0.args.3"); !strings.Contains(role, "monitor/state") {
+		t.Errorf("got %s", role)
+	}
+}

@@ -49,7 +49,7 @@ func (s *Steps) read(job *compose.Object, run *model.Run) (state State) {
 		state.Trouble = s.troubleOf(job, upstream.ReadPod(pods[0]))
 	case len(pods) > 0:
 		result, known := reportOf(job, upstream.ReadPod(pods[0]))
-		if state.Sight, state.Refused = result.Sight, result.Refused; known {
+		if state.Report = result; known {
 			run.Outcome, run.Message = result.Outcome, result.Message
 		}
 		if known && result.Outcome == report.Waiting {

@@ -16,7 +16,8 @@ type Report struct {
 	Outcome Outcome `json:"outcome,omitempty"`
 	Message string  `json:"message,omitempty"`
 	Sight   *Sight  `json:"sight,omitempty"`
-	// Refused has the positions of the users that Configure could not set up. All the others work.
+	// Written means that Configure has written its users, whatever else went wrong, but for those at the positions Refused.
+	Written bool  `json:"written,omitempty"`
 	Refused []int `json:"refused,omitempty"`
 }
 
