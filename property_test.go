@@ -37,6 +37,8 @@ var (
 		"{dashboards: {enabled: true}}", "{dashboards: null}", "{expose: {api: {type: LoadBalancer}}}", "{expose: {api: {type: Ingress, host: search.a.test}}}",
 		"{settings: {a.b: 'c: d'}}", "{plugins: [analysis-icu]}", "{env: [{name: A, value: b}]}", "{misspelt: true}",
 		"{users: [{name: app, indices: [a]}]}", "{users: [{name: app, indices: [a], passwordSecret: {name: evidence-admin-credentials}}]}", "{users: []}",
+		"{sso: {issuerURL: 'https://login.test', clientID: a, clientSecret: {name: snapshot-credentials, key: secretKey}}, groups: [{name: a, indices: [a]}]}", "{sso: null}",
+		"{indexTemplates: [{name: a, patterns: [a*], dataStream: true, template: {settings: {a: b}}, retention: {deleteAfter: 2w}}]}", "{files: [{name: a, configMap: absent}]}",
 	}
 	inputs = []string{"{}", "defaults: {version: 3.5.0, nodes: 7, storage: {size: 1Gi}}", "fixed: {nodes: 4}", "limits: {maxNodes: 3}", "diagnostics: {pods: false}", "misspelt: true"}
 	states = []string{"cluster-ready", "cluster-red", "cluster-starting", "cluster-upgrading", "cluster-missing-secret"}

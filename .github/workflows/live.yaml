@@ -40,6 +40,7 @@ jobs:
         registry=$(address registry):5000
         echo "REGISTRY=$registry" >> "$GITHUB_ENV"
         echo "STORE=http://$(address store):8333/backups" >> "$GITHUB_ENV"
+        echo "LISTEN=$(docker inspect --format '{{.NetworkSettings.Networks.kind.Gateway}}' store)" >> "$GITHUB_ENV"
         docker exec kind-control-plane mkdir -p "/etc/containerd/certs.d/$registry"
         echo "[host.\"http://$registry\"]" | docker exec --interactive kind-control-plane cp /dev/stdin "/etc/containerd/certs.d/$registry/hosts.toml"
     - name: Push both releases
@@ -63,4 +64,4 @@ jobs:
         {apiVersion: opensearch.fn.crossplane.io/v1alpha1, kind: XOpenSearchOperator, metadata: {name: opensearch-operator}, spec: {version: $CHART}}
         EOF
         kubectl wait --for=condition=Ready --timeout=10m xopensearchoperator/opensearch-operator
-    - run: make live TESTFLAGS="-store $STORE -previous $REGISTRY/previous/function-opensearch:v0.0.1"
+    - run: make live TESTFLAGS="-store $STORE -listen $LISTEN -previous $REGISTRY/previous/function-opensearch:v0.0.1"

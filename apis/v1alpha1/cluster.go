@@ -198,4 +198,19 @@ type ClusterSpec struct {
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.name == b.name))",message="user names must be unique"
 	Users []User `json:"users,omitzero"`
+
+	// Sign-in with OpenID Connect, for the API and Dashboards. Default: off.
+	SSO SSO `json:"sso,omitzero"`
+
+	// What the provider's groups may do.
+	// +kubebuilder:validation:MaxItems=100
+	Groups []ProviderGroup `json:"groups,omitzero"`
+
+	// Templates for new indices, and their retention.
+	// +kubebuilder:validation:MaxItems=64
+	IndexTemplates []IndexTemplate `json:"indexTemplates,omitzero"`
+
+	// Synonyms and dictionaries, of 768 KiB in all. A change restarts the nodes.
+	// +kubebuilder:validation:MaxItems=8
+	Files []Files `json:"files,omitzero"`
 }

@@ -54,7 +54,7 @@ type Pool struct {
 	Settings Settings `json:"settings,omitempty"`
 }
 
-// Settings are entries of opensearch.yml.
+// Settings are entries of a configuration file, by their full names.
 // +kubebuilder:validation:MaxProperties=512
 type Settings map[string]Text
 
@@ -181,4 +181,6 @@ type Dashboards struct {
 	Replicas *int32 `json:"replicas,omitempty"`
 	// CPU and memory of each pod. Default: 200m and 1Gi.
 	Resources Resources `json:"resources,omitzero"`
+	// Entries of opensearch_dashboards.yml. Write a list as a JSON array in a string.
+	Settings Settings `json:"settings,omitempty"`
 }

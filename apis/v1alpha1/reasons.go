@@ -25,6 +25,8 @@ const (
 	ReasonConfiguring             Reason = "Configuring"
 	ReasonRestoring               Reason = "Restoring"
 	ReasonSecretMissing           Reason = "SecretMissing"
+	ReasonConfigMapMissing        Reason = "ConfigMapMissing"
+	ReasonConfigMapInvalid        Reason = "ConfigMapInvalid"
 	ReasonSecretInvalid           Reason = "SecretInvalid"
 	ReasonAdminCertificateInvalid Reason = "AdminCertificateInvalid"
 	ReasonCertificateFailed       Reason = "CertificateFailed"

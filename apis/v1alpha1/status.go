@@ -82,6 +82,8 @@ type ClusterStatus struct {
 	DashboardsEndpoint string `json:"dashboardsEndpoint,omitempty"`
 	// URL of the exposed Dashboards.
 	DashboardsExternalEndpoint string `json:"dashboardsExternalEndpoint,omitempty"`
+	// The redirect URL to register with the provider of sso, for Dashboards.
+	SSORedirectURL string `json:"ssoRedirectURL,omitempty"`
 	// The admin's connection Secret, in the Service Binding layout.
 	Binding *Binding `json:"binding,omitempty"`
 	// A digest of the accepted spec. It vouches for the record's copy, from which a

@@ -12,7 +12,9 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/dashboards"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/expose"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/files"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/installation"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/monitor"
@@ -24,6 +26,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/protection"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/secrets"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/settings"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/sso"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/storage"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/tls"
@@ -89,6 +92,7 @@ func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
 		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
 		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
+		sso.Validate(want), indices.Validate(want), files.Validate(want),
 	)
 	return r
 }
@@ -105,7 +109,8 @@ func guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 
 // assembly is what the steps need of an edit that has been built.
 type assembly struct {
-	edit trial.Edit
+	edit  trial.Edit
+	files files.Facts
 	// floor is for the journal, and seal for the status.
 	floor, seal string
 	// late are findings that give way to those of the steps before an edit, and last to those of all.
@@ -118,20 +123,23 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	pools, certs := nodes.Check(look, want, base), tls.Check(look, want, base)
 	admin, users := access.CheckAdmin(look, want, base), access.Check(look, want, base, accountsOf(want, base))
 	saved := backup.Check(look, want, base, pools.Unborn)
-	boards := dashboards.Check(look, want, base, saved.Restoring)
+	boards, signIn := dashboards.Check(look, want, base, saved.Restoring), sso.Check(look, want, base)
+	built.files = files.Check(look, want, base)
 
 	spec := nodes.Build(want, pools)
 	settings.Build(want, &spec, model.Overlaid(monitor.Settings(want), saved.Settings), saved.Env)
 	access.Build(want, base, &spec)
 	spec.General.PluginsList = plugins.List(want, backup.Plugins(want))
-	outside := network.Outside{Downloads: slices.Concat(spec.General.PluginsList, monitor.Downloads(want)), Stores: backup.Stores(want)}
+	outside := network.Outside{Downloads: slices.Concat(spec.General.PluginsList, monitor.Downloads(want)), Stores: backup.Stores(want), Provider: sso.Provider(want)}
 	dashboards.Build(want, base, &spec, boards, certs.HTTPSecret, certs.DashboardsSecret, certs.Digest)
+	sso.Build(want, &spec.Dashboards, signIn, expose.DashboardsURL(want, base))
 	items := slices.Concat(
 		tls.Build(want, base, &spec),
 		network.Build(want, base, outside, boards.Present),
 		expose.Build(want, base, certs.HTTPSecret, certs.DashboardsSecret),
 		access.Items(want, base, admin, users, certs.CA, pools.Unborn || saved.Restores.Recovering),
 		backup.Build(want, &spec, saved, certs.Host),
+		files.Build(&spec, built.files),
 		monitor.Build(want, &spec, tls.Alerts(certs), backup.Alerts(want)),
 		installation.Build(want, base),
 		protection.Build(want, base, pools.Unborn),
@@ -150,7 +158,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
 	plan.Join(
 		adopt.Compare(want, base, spec), fits, risks, expose.Check(want), boards.Report,
-		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)),
+		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)), built.files.Report,
 		storage.Check(look, want, base), toStart.WarningsIf(rests), health.CheckQuotas(look, want, base, rests),
 	)
 	var late compose.Report
@@ -190,6 +198,7 @@ func status(look *compose.Request, want *model.Cluster, base *model.Baseline, re
 	backup.Status(want, base, &s)
 	dashboards.Status(want, &s)
 	expose.Status(want, base, &s)
+	sso.Status(want, expose.DashboardsURL(want, base), &s)
 	return s
 }
 
@@ -198,7 +207,7 @@ func accountsOf(want *model.Cluster, base *model.Baseline) []model.Account {
 }
 
 func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
-	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want))
+	return slices.Concat(access.Secrets(want, accountsOf(want, base)), dashboards.Secrets(want), tls.Secrets(want), backup.Secrets(want), nodes.Secrets(want), settings.Secrets(want), sso.Secrets(want))
 }
 
 func breachesOf(c *model.Cluster) model.Breaches {

@@ -7,10 +7,13 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/access"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/files"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/nodes"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/repair"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/sso"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/tls"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/trial"
@@ -59,6 +62,9 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 	restarts := len(built.edit.Restarts) > 0
 	accepted := len(plan.Problems) == 0 && !plan.Held && (!restarts && !base.Shrinking(runs) || look.Admits(*plan))
 	if restarts && accepted {
+		plan.Join(files.Inspect(steps, runs, base, built.files))
+	}
+	if restarts && accepted && !plan.Held {
 		plan.Join(trial.Run(steps, want, base, built.edit))
 	}
 	plan.Join(nodes.Drain(look, steps, runs, base, nodes.Edit{Applies: accepted && !plan.Held, Restarts: restarts}))
@@ -72,7 +78,9 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 		steps.Items.Put(step.Passwords(look, runs))
 	}
 	restoring := backup.Due(runs, base.Memory.Restores)
-	plan.Join(access.Configure(look, steps, runs, base, step.Users(restoring), accountsOf(runs, base)), backup.Restore(steps, runs, base))
+	orders := []step.Orders{sso.Orders(look, runs, access.RoleFor), indices.Orders(runs, restoring)}
+	plan.Join(access.Configure(look, steps, runs, base, access.Setup{StepUsers: step.Users(runs, restoring), Accounts: accountsOf(runs, base), Orders: orders}))
+	plan.Join(backup.Restore(steps, runs, base))
 	recovering, seen := health.Watch(steps, runs, base, backup.Repository(runs))
 	budget, closed := nodes.Budget(runs, base, recovering)
 	if plan.Join(seen, closed); base.MayHoldData() {

@@ -19,7 +19,9 @@ type Item struct {
 	Spec                any
 	SecretType          string
 	Data                map[string][]byte
-	Grant               Grant
+	// BinaryData is a ConfigMap's.
+	BinaryData map[string][]byte
+	Grant      Grant
 	// NamespaceOwner makes a Namespace a second owner, so that the resource
 	// outlives its XR.
 	NamespaceOwner *metav1.OwnerReference
@@ -55,6 +57,7 @@ type Manifest struct {
 	Spec       any               `json:"spec,omitempty"`
 	Type       string            `json:"type,omitempty"`
 	Data       map[string][]byte `json:"data,omitempty"`
+	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 }
 
 func (r *Request) manifest(item Item) *Manifest {
@@ -67,7 +70,7 @@ func (r *Request) manifest(item Item) *Manifest {
 	if item.NamespaceOwner != nil {
 		meta.OwnerReferences = []metav1.OwnerReference{*item.NamespaceOwner}
 	}
-	return &Manifest{APIVersion: item.Ref.APIVersion, Kind: item.Ref.Kind.Name, Metadata: meta, Spec: item.Spec, Type: item.SecretType, Data: item.Data, Grant: item.Grant}
+	return &Manifest{APIVersion: item.Ref.APIVersion, Kind: item.Ref.Kind.Name, Metadata: meta, Spec: item.Spec, Type: item.SecretType, Data: item.Data, BinaryData: item.BinaryData, Grant: item.Grant}
 }
 
 // OwnedByNamespace returns the reference that makes a Namespace an owner. It

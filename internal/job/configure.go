@@ -1,11 +1,9 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -13,7 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/job/setup"
@@ -23,16 +21,47 @@ import (
 type Configure struct {
 	Server `embed:""`
 
-	Certificate string   `default:"/etc/admin" help:"Directory with the admin's tls.crt and tls.key."`
-	Logins      string   `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
-	User        []string `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
-	Check       []string `help:"Other users that must be able to log in."`
-	EveryNode   bool     `help:"Try each login on each node."`
+	Certificate string                  `default:"/etc/admin" help:"Directory with the admin's tls.crt and tls.key."`
+	Logins      string                  `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
+	User        []given[setup.User]     `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
+	Check       []string                `help:"Other users that must be able to log in."`
+	EveryNode   bool                    `help:"Try each login on each node."`
+	Provider    given[*setup.Provider]  `help:"The OpenID Connect provider, as JSON. Without it, tokens are refused."`
+	Group       []given[setup.Group]    `help:"One of its groups, as JSON." sep:"none"`
+	Template    []given[setup.Template] `help:"An index template, as JSON." sep:"none"`
+	AuditLog    time.Duration           `help:"How long new indices of the audit log stay, unless a template says."`
+	Restoring   bool                    `help:"A restore follows, whose indices no policy may take by itself."`
 }
 
-// Do waits for a node that cannot be reached, and fails for one that refuses a login.
+// given is a flag whose value is JSON.
+type given[T any] struct{ value T }
+
+func (g *given[T]) UnmarshalText(text []byte) error { return json.Unmarshal(text, &g.value) }
+
+func values[T any](flags []given[T]) (all []T) {
+	for _, flag := range flags {
+		all = append(all, flag.value)
+	}
+	return all
+}
+
+// outcome has the parts that were refused. The others go on without them.
+type outcome struct {
+	// users has a reason by name.
+	users  map[string]string
+	faults []string
+	// written means that the users have been.
+	written bool
+}
+
+func (o *outcome) fault(format string, args ...any) {
+	o.faults = append(o.faults, fmt.Sprintf(format, args...))
+}
+
+// Do waits for a node that cannot be reached, and fails for what OpenSearch refuses.
 func (f *Configure) Do(ctx context.Context) error {
-	users, passwords, err := f.read()
+	users := values(f.User)
+	passwords, err := f.passwords(users)
 	if err != nil {
 		return err
 	}
@@ -46,120 +75,78 @@ func (f *Configure) Do(ctx context.Context) error {
 	}
 	defer admin.close()
 
-	var refused map[string]string
-	err = persist(ctx, f.Patience, func() (err error) {
-		refused, err = security{admin, f.Server}.apply(ctx, users, passwords)
-		return err
+	var done outcome
+	err = persist(ctx, f.Patience, func() error {
+		done.faults = nil
+		return f.apply(ctx, admin, users, passwords, &done)
 	})
 	if statusOf(err) == http.StatusUnauthorized {
 		return fmt.Errorf("the nodes do not take the admin certificate: %w", err)
 	}
-	if err != nil {
-		return ending(resultOf(err))
-	}
-	maps.DeleteFunc(passwords, func(name, _ string) bool { return refused[name] != "" })
-	if f.EveryNode {
+	if maps.DeleteFunc(passwords, func(name, _ string) bool { return done.users[name] != "" }); err == nil && f.EveryNode {
 		err = f.checkNodes(ctx, admin, passwords)
 	}
-	result := resultOf(err)
-	for i, user := range slices.Backward(users) {
-		if why := refused[user.Name]; why != "" {
-			result.Outcome, result.Refused = report.Failed, append(result.Refused, i)
-			result.Message = strings.TrimSuffix("user "+user.Name+" "+why+"; "+result.Message, "; ")
-		}
-	}
-	result.Written = true
-	return ending(result)
+	return done.ending(users, err)
 }
 
-func resultOf(err error) report.Report {
-	switch {
-	case err == nil:
-		return report.Report{Outcome: report.Done}
-	case statusOf(err) == 0:
-		return report.Report{Outcome: report.Waiting, Message: err.Error()}
+// apply closes the stock configuration's holes, and puts the templates, before there is a user to write.
+func (f *Configure) apply(ctx context.Context, admin *client, users []setup.User, passwords map[string]string, done *outcome) error {
+	s, templates := security{admin, f.Server}, values(f.Template)
+	existing, err := s.users(ctx)
+	if err != nil {
+		return err
 	}
-	return report.Report{Outcome: report.Failed, Message: err.Error()}
+	if err := s.closeHoles(ctx, users, existing); err != nil {
+		return err
+	}
+	refused, err := putTemplates(ctx, admin, templates, done)
+	if err != nil {
+		return err
+	}
+	refusedUsers, err := s.putUsers(ctx, users, passwords, existing)
+	if err != nil {
+		return err
+	}
+	done.users, done.written = refusedUsers, true
+	if err := s.signIn(ctx, f.Provider.value, values(f.Group), filepath.Join(f.Logins, setup.ProviderCA), done); err != nil {
+		return err
+	}
+	if err := reload(ctx, admin); err != nil {
+		return err
+	}
+	return retention{admin, templates, refused, f.AuditLog, f.Restoring}.apply(ctx, done)
 }
 
-func (f *Configure) read() (users []setup.User, passwords map[string]string, err error) {
-	users, passwords, names := make([]setup.User, len(f.User)), map[string]string{}, slices.Clone(f.Check)
-	for i, text := range f.User {
-		if err := json.Unmarshal([]byte(text), &users[i]); err != nil {
-			return nil, nil, fmt.Errorf("cannot read --user: %w", err)
+func (o *outcome) ending(users []setup.User, err error) ending {
+	result, reasons := ending{Outcome: report.Done, Written: o.written}, []string{}
+	for i, user := range users {
+		if why := o.users[user.Name]; why != "" {
+			result.Refused, reasons = append(result.Refused, i), append(reasons, "user "+user.Name+" "+why)
 		}
-		names = append(names, users[i].Name)
+	}
+	if reasons = append(reasons, o.faults...); len(reasons) > 0 || statusOf(err) != 0 {
+		result.Outcome = report.Failed
+	} else if err != nil {
+		result.Outcome = report.Waiting
+	}
+	if err != nil {
+		reasons = append(reasons, err.Error())
+	}
+	result.Message = strings.Join(reasons, "; ")
+	return result
+}
+
+func (f *Configure) passwords(users []setup.User) (map[string]string, error) {
+	passwords, names := map[string]string{}, slices.Clone(f.Check)
+	for _, user := range users {
+		names = append(names, user.Name)
 	}
 	for _, name := range names {
 		password, err := os.ReadFile(filepath.Join(f.Logins, name)) //nolint:gosec // The function names the files.
 		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read the password of %s: %w", name, err)
+			return nil, fmt.Errorf("cannot read the password of %s: %w", name, err)
 		}
 		passwords[name] = string(password)
 	}
-	return users, passwords, nil
-}
-
-func (f *Configure) checkNodes(ctx context.Context, admin *client, passwords map[string]string) error {
-	var cluster struct {
-		Nodes map[string]struct {
-			Name string
-			HTTP struct {
-				Address string `json:"publish_address"`
-			}
-		}
-		Asked struct{ Failed int } `json:"_nodes"`
-	}
-	if err := persist(ctx, f.Patience, func() error {
-		cluster.Nodes = nil
-		err := admin.get(ctx, "/_nodes/http?filter_path=_nodes.failed,nodes.*.name,nodes.*.http.publish_address", &cluster)
-		if err == nil && cluster.Asked.Failed > 0 {
-			return errors.New("a node does not answer")
-		}
-		return err
-	}); err != nil {
-		return err
-	}
-
-	var group sync.WaitGroup
-	ids := slices.Sorted(maps.Keys(cluster.Nodes))
-	faults := make([]error, len(ids))
-	for i, id := range ids {
-		node, server := cluster.Nodes[id], f.Server
-		// An address may have its host's name in front.
-		server.Address = node.HTTP.Address[strings.LastIndex(node.HTTP.Address, "/")+1:]
-		group.Go(func() { faults[i] = checkNode(ctx, admin, node.Name, server, passwords) })
-	}
-	group.Wait()
-	return cmp.Or(faults...)
-}
-
-func checkNode(ctx context.Context, admin *client, node string, server Server, passwords map[string]string) error {
-	for _, name := range slices.Sorted(maps.Keys(passwords)) {
-		if err := persist(ctx, server.Patience, func() error {
-			err := server.logIn(ctx, name, passwords[name])
-			if statusOf(err) != 0 {
-				_ = reload(ctx, admin)
-			}
-			return err
-		}); err != nil {
-			return fmt.Errorf("user %s cannot log in on node %s: %w", name, node, err)
-		}
-	}
-	return nil
-}
-
-// logIn needs no right, but demands a role.
-func (s Server) logIn(ctx context.Context, name, password string) error {
-	const path = "/_plugins/_security/authinfo"
-	c, err := s.connect(name, password)
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	var user struct{ Roles []string }
-	if err := c.get(ctx, path, &user); err != nil || len(user.Roles) > 0 {
-		return err
-	}
-	return refusal{http.MethodGet + " " + path, http.StatusOK, "it has no role"}
+	return passwords, nil
 }

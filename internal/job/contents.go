@@ -29,11 +29,16 @@ func holdsSavedObjects(index string) bool {
 	return index == ".kibana" || strings.HasPrefix(index, ".kibana_")
 }
 
+// wildcard matches whole names, as OpenSearch does a pattern with * and ?.
+func wildcard(pattern string) *regexp.Regexp {
+	return regexp.MustCompile("^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
+}
+
 // choose leaves out names that start with a dot, which are OpenSearch's own, the security index among them.
 func (whole contents) choose(patterns ...string) (contents, error) {
 	chosen := map[string]bool{}
 	for _, pattern := range patterns {
-		matcher, matched := regexp.MustCompile("^"+strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")+"$"), false
+		matcher, matched := wildcard(pattern), false
 		for _, index := range whole.Indices {
 			name := ownerOf(index)
 			// A new cluster writes these itself, so a bare * leaves them out.

@@ -20,11 +20,12 @@ type Commands struct {
 	Snapshot  Snapshot  `cmd:"" help:"Take a snapshot."`
 	Restore   Restore   `cmd:"" help:"Restore indices from a snapshot."`
 	Trial     Trial     `cmd:"" help:"Start a throw-away node, inside the OpenSearch image."`
+	Inspect   Inspect   `cmd:"" help:"Check that each index can use a new set of files."`
 	Copy      Copy      `cmd:"" help:"Copy this program, for a trial."`
 	Drain     Drain     `cmd:"" help:"Move a node's shards and vote away."`
 	Replace   Replace   `cmd:"" help:"Delete one pod that the operator never will."`
 	Correct   Correct   `cmd:"" help:"Correct the status of an OpenSearchCluster, in which the operator is stuck."`
-	Configure Configure `cmd:"" help:"Set up the users and their rights, and check every login on every node."`
+	Configure Configure `cmd:"" help:"Set up users, sign-in, templates and retention, and check every login on every node."`
 	Watch     Watch     `cmd:"" help:"Wait until the disks, blocks, members, recoveries or snapshot store of a cluster change."`
 
 	ReportFile string `default:"/dev/termination-log" help:"Where a Job writes its outcome."`
@@ -43,7 +44,7 @@ func (e ending) Error() string { return e.Message }
 // unfinished ends a run that has not failed, and is to be run again.
 func unfinished(why string) ending { return ending{Outcome: report.Waiting, Message: why} }
 
-// clipped keeps a report inside the 4 KiB that Kubernetes stores, even if every byte needs an escape.
+// clipped keeps a report inside the 4 KiB that Kubernetes stores.
 func clipped(message string) string {
 	const most = 560
 	return strings.ToValidUTF8(message[:min(len(message), most)], "")

@@ -184,17 +184,22 @@ func alreadyStarted(present map[string]origin, snapshot string, result contents)
 func (r *Restore) start(ctx context.Context, c *client, snapshot string, wanted contents) error {
 	log.Printf("Restoring %d indices from snapshot %s.", len(wanted.Indices), snapshot)
 	body := struct {
-		Indices []string `json:"indices"`
-		Lenient bool     `json:"ignore_unavailable"`
-		Global  bool     `json:"include_global_state"`
-		Aliases bool     `json:"include_aliases"`
-		From    string   `json:"rename_pattern,omitempty"`
-		To      string   `json:"rename_replacement,omitempty"`
+		Indices  []string         `json:"indices"`
+		Lenient  bool             `json:"ignore_unavailable"`
+		Global   bool             `json:"include_global_state"`
+		Aliases  bool             `json:"include_aliases"`
+		From     string           `json:"rename_pattern,omitempty"`
+		To       string           `json:"rename_replacement,omitempty"`
+		Settings map[string]int64 `json:"index_settings"`
+		Ignored  []string         `json:"ignore_index_settings"`
 	}{
 		// The security plugin takes a data stream only with its indices, and then cannot find the stream itself.
 		Indices: slices.Concat(wanted.Indices, wanted.Streams), Lenient: true,
 		// A copy under its original's alias would be searched with it.
-		Aliases: r.Prefix == "",
+		Aliases:  r.Prefix == "",
+		Settings: map[string]int64{restoredAt: time.Now().Unix()},
+		// This cluster may lack the nodes that an index was moved to.
+		Ignored: []string{requiredNodes},
 	}
 	if r.Prefix != "" {
 		body.From, body.To = "^(.+)$", r.Prefix+"$1"

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
@@ -51,22 +53,40 @@ func reload(ctx context.Context, admin *client) error {
 	return admin.call(ctx, http.MethodDelete, securityAPI+"cache", nil, nil)
 }
 
-// apply closes the stock configuration's holes before there is a user to find them. It says why it has left any user out.
-func (s security) apply(ctx context.Context, users []setup.User, passwords map[string]string) (refused map[string]string, err error) {
-	var existing map[string]internalUser
-	if err := s.admin.get(ctx, securityAPI+"internalusers", &existing); err != nil {
-		return nil, err
+// pointer is the path of an entry, or of its field.
+func pointer(parts ...string) (path string) {
+	for _, part := range parts {
+		path += "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(part)
 	}
+	return path
+}
+
+func (s security) users(ctx context.Context) (users map[string]internalUser, err error) {
+	err = s.admin.get(ctx, securityAPI+"internalusers", &users)
+	return users, err
+}
+
+// mapping gives a role to whoever matches one of its entries.
+type mapping struct {
+	Users        []string `json:"users"`
+	BackendRoles []string `json:"backend_roles"`
+}
+
+func (s security) mappings(ctx context.Context) (mappings map[string]mapping, err error) {
+	err = s.admin.get(ctx, securityAPI+"rolesmapping", &mappings)
+	return mappings, err
+}
+
+// closeHoles also makes a search of all indices mean those that its user may read.
+func (s security) closeHoles(ctx context.Context, users []setup.User, existing map[string]internalUser) error {
 	if err := s.unmap(ctx, users, existing); err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.filterForbidden(ctx); err != nil {
-		return nil, err
+	stored, err := s.config(ctx)
+	if err != nil {
+		return err
 	}
-	if refused, err = s.putUsers(ctx, users, passwords, existing); err != nil {
-		return nil, err
-	}
-	return refused, reload(ctx, s.admin)
+	return s.set(ctx, stored, "do_not_fail_on_forbidden", true)
 }
 
 // earlierRole matches what an OpensearchRole added to its user's name.
@@ -75,12 +95,12 @@ var earlierRole = regexp.MustCompile(`\.[0-9a-f]{16}$`)
 // unmap takes our users out of the stock role own_index, with which anyone can write, and out of
 // the roles that the operator left on retained volumes. The users that admins have made keep own_index.
 func (s security) unmap(ctx context.Context, users []setup.User, existing map[string]internalUser) error {
-	var mappings map[string]struct{ Users []string }
-	if err := s.admin.get(ctx, securityAPI+"rolesmapping", &mappings); err != nil {
+	mappings, err := s.mappings(ctx)
+	if err != nil {
 		return err
 	}
 	ours := func(name string) bool {
-		return slices.ContainsFunc(users, func(user setup.User) bool { return user.Name == name && mayWrite(user, existing) })
+		return slices.ContainsFunc(users, func(user setup.User) bool { return user.Name == armed(name) && mayWrite(user, existing) })
 	}
 	var changes patch
 	for _, role := range slices.Sorted(maps.Keys(mappings)) {
@@ -93,48 +113,57 @@ func (s security) unmap(ctx context.Context, users []setup.User, existing map[st
 		case role == "own_index":
 			after = slices.DeleteFunc(after, ours)
 		// While the user is still the operator's, that role is its only one.
-		case ours(holder) && existing[holder].Attributes.Resource == "":
+		case ours(holder) && existing[holder].Attributes[resourceAttribute] == "":
 			after = slices.DeleteFunc(after, func(name string) bool { return name == holder })
 		}
 		if !slices.Equal(before, after) {
-			changes = append(changes, operation{"replace", "/" + role + "/users", slices.Compact(after)})
+			changes = append(changes, operation{"replace", pointer(role, "users"), slices.Compact(after)})
 		}
 	}
 	return s.send(ctx, "rolesmapping", changes)
 }
 
-// filterForbidden makes a search of all indices mean those that its user may read. The REST API
-// refuses to change this part, so it is written to the plugin's index, as securityadmin.sh does.
-func (s security) filterForbidden(ctx context.Context) error {
-	const setting = "do_not_fail_on_forbidden"
-	type document struct {
-		Config []byte `json:"config"`
-	}
+// config is the plugin's config.yml. The REST API refuses to change it, so it is written to the
+// plugin's index, as securityadmin.sh does.
+type config struct {
+	Meta   json.RawMessage `json:"_meta"`
+	Config struct {
+		// Dynamic stays loose, so that what we do not know goes back as it came.
+		Dynamic map[string]json.RawMessage `json:"dynamic"`
+	} `json:"config"`
+
+	sequence, term int64
+}
+
+type configDocument struct {
+	Config []byte `json:"config"`
+}
+
+func (s security) config(ctx context.Context) (whole config, err error) {
 	var stored struct {
-		Sequence int64    `json:"_seq_no"`
-		Term     int64    `json:"_primary_term"`
-		Source   document `json:"_source"`
+		Sequence int64          `json:"_seq_no"`
+		Term     int64          `json:"_primary_term"`
+		Source   configDocument `json:"_source"`
 	}
 	if err := s.admin.get(ctx, configPath, &stored); err != nil {
-		return err
-	}
-	// The settings stay loose, so that those we do not know go back as they came.
-	var whole struct {
-		Meta   json.RawMessage `json:"_meta"`
-		Config struct {
-			Dynamic map[string]json.RawMessage `json:"dynamic"`
-		} `json:"config"`
+		return whole, err
 	}
 	if json.Unmarshal(stored.Source.Config, &whole) != nil || whole.Config.Dynamic == nil {
-		return refusal{http.MethodGet + " " + configPath, http.StatusOK, "it is not a configuration of the security plugin"}
+		return whole, refusal{http.MethodGet + " " + configPath, http.StatusOK, "it is not a configuration of the security plugin"}
 	}
-	if string(whole.Config.Dynamic[setting]) == "true" {
-		return nil
-	}
-	whole.Config.Dynamic[setting] = json.RawMessage("true")
-	text, err := json.Marshal(whole)
-	if err != nil {
+	whole.sequence, whole.term = stored.Sequence, stored.Term
+	return whole, nil
+}
+
+// set takes effect at the next reload.
+func (s security) set(ctx context.Context, whole config, name string, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil || bytes.Equal(text, whole.Config.Dynamic[name]) {
 		return err
 	}
-	return s.write(ctx, http.MethodPut, fmt.Sprintf("%s?refresh=true&if_seq_no=%d&if_primary_term=%d", configPath, stored.Sequence, stored.Term), document{text})
+	whole.Config.Dynamic[name] = text
+	if text, err = json.Marshal(whole); err != nil {
+		return err
+	}
+	return s.write(ctx, http.MethodPut, fmt.Sprintf("%s?refresh=true&if_seq_no=%d&if_primary_term=%d", configPath, whole.sequence, whole.term), configDocument{text})
 }

@@ -15,7 +15,7 @@ type shardCopy struct {
 	Shard      int
 	Primary    bool
 	State      string
-	Unassigned struct{ Reason string } `json:"unassigned_info"`
+	Unassigned struct{ Reason, Details string } `json:"unassigned_info"`
 }
 
 func (s shardCopy) active() bool { return s.State == "STARTED" || s.State == "RELOCATING" }
@@ -25,6 +25,22 @@ func (s shardCopy) String() string { return fmt.Sprintf("shard %d of index %s", 
 // firstOf picks the same copy whatever their order, so that a report changes only with its cause.
 func firstOf(copies []shardCopy) shardCopy {
 	return slices.MinFunc(copies, func(a, b shardCopy) int { return cmp.Or(strings.Compare(a.Index, b.Index), a.Shard-b.Shard) })
+}
+
+// firstFailure finds a shard that a node was given and could not start, as for a file that it lacks.
+func firstFailure(ctx context.Context, c *client) (index, why string, err error) {
+	var state struct {
+		Routing struct{ Unassigned []shardCopy } `json:"routing_nodes"`
+	}
+	const field = "routing_nodes.unassigned."
+	err = c.get(ctx, "/_cluster/state/routing_nodes?filter_path="+field+"index,"+field+"unassigned_info.reason,"+field+"unassigned_info.details", &state)
+	failed := slices.DeleteFunc(state.Routing.Unassigned, func(s shardCopy) bool { return s.Unassigned.Reason != "ALLOCATION_FAILED" })
+	if len(failed) == 0 {
+		return "", "", err
+	}
+	first := firstOf(failed)
+	_, why, _ = strings.Cut(first.Unassigned.Details, ", failure ")
+	return first.Index, clipped(cmp.Or(why, first.Unassigned.Details)), nil
 }
 
 // verdict is one decider's, on one node.

@@ -49,7 +49,10 @@ func (w *Watch) Do(ctx context.Context) error {
 	for start, before := time.Now(), known; ; {
 		var seen report.Sight
 		if err := persist(ctx, w.Patience, func() (err error) {
-			seen, err = w.look(ctx, c)
+			// The words of one failure differ from try to try.
+			if seen, err = w.look(ctx, c); seen.Failing == before.Failing {
+				seen.Failure = before.Failure
+			}
 			return err
 		}); err != nil {
 			return err
@@ -92,10 +95,19 @@ func (w *Watch) look(ctx context.Context, c *client) (seen report.Sight, err err
 		seen.Block = cmp.Or(seen.Block, blocks[floodedIndex].Description)
 	}
 	seen.Outside = w.firstAbsent(state.Nodes)
-	if seen.Watermark, seen.Node, err = fullestDisk(ctx, c); err != nil || !w.Recovery {
+	if seen.Watermark, seen.Node, err = fullestDisk(ctx, c); err != nil {
 		return seen, err
 	}
-	seen.Recovering, err = recovering(ctx, c)
+	var health clusterHealth
+	if err := c.get(ctx, "/_cluster/health", &health); err != nil {
+		return seen, err
+	}
+	if health.Unassigned > 0 {
+		seen.Failing, seen.Failure, err = firstFailure(ctx, c)
+	}
+	if err == nil && w.Recovery {
+		seen.Recovering, err = recovering(ctx, c, health)
+	}
 	return seen, err
 }
 
@@ -114,25 +126,24 @@ func (w *Watch) firstAbsent(members map[string]member) string {
 	return ""
 }
 
-// recovering lets pass an index that has more replicas than there are nodes, if it has two copies.
-func recovering(ctx context.Context, c *client) (bool, error) {
-	type counts struct {
-		Primaries    int `json:"active_primary_shards"`
-		Active       int `json:"active_shards"`
-		Initializing int `json:"initializing_shards"`
-		Unassigned   int `json:"unassigned_shards"`
-	}
-	var health struct {
-		counts
+type shardCounts struct {
+	Primaries    int `json:"active_primary_shards"`
+	Active       int `json:"active_shards"`
+	Initializing int `json:"initializing_shards"`
+	Unassigned   int `json:"unassigned_shards"`
+}
 
-		DataNodes int `json:"number_of_data_nodes"`
-		Delayed   int `json:"delayed_unassigned_shards"`
-		Fetching  int `json:"number_of_in_flight_fetch"`
-		Indices   map[string]counts
-	}
-	if err := c.get(ctx, "/_cluster/health", &health); err != nil {
-		return false, err
-	}
+type clusterHealth struct {
+	shardCounts
+
+	DataNodes int `json:"number_of_data_nodes"`
+	Delayed   int `json:"delayed_unassigned_shards"`
+	Fetching  int `json:"number_of_in_flight_fetch"`
+	Indices   map[string]shardCounts
+}
+
+// recovering lets pass an index that has more replicas than there are nodes, if it has two copies.
+func recovering(ctx context.Context, c *client, health clusterHealth) (bool, error) {
 	if busy := health.Initializing+health.Delayed+health.Fetching > 0; busy || health.Unassigned == 0 || health.DataNodes < 2 {
 		return busy, nil
 	}

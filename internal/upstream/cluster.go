@@ -47,6 +47,7 @@ const (
 
 	AdminUsername      = "admin"
 	DashboardsUsername = "kibanaserver"
+	ConfigDir          = "/usr/share/opensearch/config"
 	S3Plugin           = "repository-s3"
 	Scaler             = "Scaler"
 	Upgrader           = "Upgrader"
@@ -128,6 +129,7 @@ type Volume struct {
 	Name        string                        `json:"name"`
 	Path        string                        `json:"path"`
 	Secret      corev1.SecretVolumeSource     `json:"secret,omitzero"`
+	ConfigMap   corev1.ConfigMapVolumeSource  `json:"configMap,omitzero"`
 	Projected   *corev1.ProjectedVolumeSource `json:"projected,omitempty"`
 	RestartPods bool                          `json:"restartPods,omitempty"`
 }

@@ -151,6 +151,15 @@ spec:
                             type: string
                         type: object
                     type: object
+                  settings:
+                    additionalProperties:
+                      description: Text is free text.
+                      maxLength: 4096
+                      type: string
+                    description: Entries of opensearch_dashboards.yml. Write a list
+                      as a JSON array in a string.
+                    maxProperties: 512
+                    type: object
                 type: object
               deletionProtection:
                 description: 'Makes the API server refuse to delete this resource
@@ -353,6 +362,67 @@ spec:
                         type: string
                     type: object
                 type: object
+              files:
+                description: Synonyms and dictionaries, of 768 KiB in all. A change
+                  restarts the nodes.
+                items:
+                  description: Files are those of a ConfigMap, for analyzers.
+                  properties:
+                    configMap:
+                      description: Name of a ConfigMap in the cluster's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    name:
+                      description: Name of the directory. A key of the ConfigMap is
+                        files/<name>/<key> in an index's settings.
+                      example: synonyms
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - configMap
+                  - name
+                  type: object
+                maxItems: 8
+                type: array
+              groups:
+                description: What the provider's groups may do.
+                items:
+                  description: ProviderGroup is a group at the provider.
+                  properties:
+                    access:
+                      description: 'As for users, or admin for every right. Default:
+                        read.'
+                      enum:
+                      - read
+                      - write
+                      - manage
+                      - admin
+                      type: string
+                    indices:
+                      description: The indices that it may use. Required, unless access
+                        is admin.
+                      items:
+                        description: IndexPattern is an index name in which * matches
+                          anything.
+                        maxLength: 255
+                        pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                        type: string
+                      maxItems: 64
+                      type: array
+                    name:
+                      description: Name of the group, exactly as tokens have it. It
+                        is no pattern.
+                      example: search-readers
+                      maxLength: 255
+                      pattern: ^[^\x00-\x1f\x7f\\$]+$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 100
+                type: array
               image:
                 description: The OpenSearch image.
                 properties:
@@ -383,6 +453,89 @@ spec:
                     maxItems: 16
                     type: array
                 type: object
+              indexTemplates:
+                description: Templates for new indices, and their retention.
+                items:
+                  description: IndexTemplate says how indices of some names are made,
+                    and how long they stay.
+                  properties:
+                    dataStream:
+                      description: 'Makes each of those names a data stream. Default:
+                        false.'
+                      type: boolean
+                    name:
+                      description: Name of the entry. In OpenSearch the template is
+                        function-<name>.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    patterns:
+                      description: The names that it is for. None may match those
+                        of another entry, or one of OpenSearch's own indices.
+                      items:
+                        description: IndexPattern is an index name in which * matches
+                          anything.
+                        maxLength: 255
+                        pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                        type: string
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                    retention:
+                      description: Rolls a data stream over, and moves and deletes
+                        its older indices.
+                      properties:
+                        deleteAfter:
+                          description: 'Deletes an index at this age. Default: never.'
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        moveAfter:
+                          description: Moves an index to moveToPool at this age.
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        moveToPool:
+                          description: A pool with the data role. New indices stay
+                            off it.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        rolloverAge:
+                          description: 'Starts a new index after this long. Default:
+                            1d with moveAfter or deleteAfter.'
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        rolloverSize:
+                          description: 'Starts a new index when a primary shard is
+                            this large. Default: 30Gi.'
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                      type: object
+                    template:
+                      description: What each new index gets.
+                      properties:
+                        aliases:
+                          description: Aliases.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        mappings:
+                          description: Mappings.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        settings:
+                          description: Index settings.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                  required:
+                  - name
+                  - patterns
+                  type: object
+                maxItems: 64
+                type: array
               lifecycle:
                 description: 'owned-delete creates the Namespace and deletes it, volumes
                   included, with the cluster. external-delete and external-retain
@@ -1052,6 +1205,64 @@ spec:
                       Default: never.'
                     example: 0 2 * * *
                     maxLength: 200
+                    type: string
+                type: object
+              sso:
+                description: 'Sign-in with OpenID Connect, for the API and Dashboards.
+                  Default: off.'
+                properties:
+                  audience:
+                    description: 'The audience that a token for the API must have.
+                      Default: clientID.'
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  caSecret:
+                    description: 'A Secret with the ca.crt that signed the provider''s
+                      certificate. Default: the public CAs.'
+                    properties:
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  clientID:
+                    description: This cluster's own client at the provider.
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  clientSecret:
+                    description: The client's secret. Required with Dashboards.
+                    properties:
+                      key:
+                        description: 'Key of the client''s secret. Default: clientSecret.'
+                        maxLength: 253
+                        pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  groupsClaim:
+                    description: 'The claim that lists a token''s groups. Dots make
+                      a path, from OpenSearch 3.1 on, unless it has a colon or a slash.
+                      Default: groups.'
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  issuerURL:
+                    description: The provider's issuer, exactly as its tokens have
+                      it.
+                    example: https://login.example.com/realms/staff
+                    maxLength: 1024
+                    pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                     type: string
                 type: object
               storage:
@@ -1399,6 +1610,15 @@ spec:
                             type: string
                         type: object
                     type: object
+                  settings:
+                    additionalProperties:
+                      description: Text is free text.
+                      maxLength: 4096
+                      type: string
+                    description: Entries of opensearch_dashboards.yml. Write a list
+                      as a JSON array in a string.
+                    maxProperties: 512
+                    type: object
                 type: object
               deletionProtection:
                 description: 'Makes the API server refuse to delete this resource
@@ -1601,6 +1821,67 @@ spec:
                         type: string
                     type: object
                 type: object
+              files:
+                description: Synonyms and dictionaries, of 768 KiB in all. A change
+                  restarts the nodes.
+                items:
+                  description: Files are those of a ConfigMap, for analyzers.
+                  properties:
+                    configMap:
+                      description: Name of a ConfigMap in the cluster's namespace.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    name:
+                      description: Name of the directory. A key of the ConfigMap is
+                        files/<name>/<key> in an index's settings.
+                      example: synonyms
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - configMap
+                  - name
+                  type: object
+                maxItems: 8
+                type: array
+              groups:
+                description: What the provider's groups may do.
+                items:
+                  description: ProviderGroup is a group at the provider.
+                  properties:
+                    access:
+                      description: 'As for users, or admin for every right. Default:
+                        read.'
+                      enum:
+                      - read
+                      - write
+                      - manage
+                      - admin
+                      type: string
+                    indices:
+                      description: The indices that it may use. Required, unless access
+                        is admin.
+                      items:
+                        description: IndexPattern is an index name in which * matches
+                          anything.
+                        maxLength: 255
+                        pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                        type: string
+                      maxItems: 64
+                      type: array
+                    name:
+                      description: Name of the group, exactly as tokens have it. It
+                        is no pattern.
+                      example: search-readers
+                      maxLength: 255
+                      pattern: ^[^\x00-\x1f\x7f\\$]+$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 100
+                type: array
               image:
                 description: The OpenSearch image.
                 properties:
@@ -1631,6 +1912,89 @@ spec:
                     maxItems: 16
                     type: array
                 type: object
+              indexTemplates:
+                description: Templates for new indices, and their retention.
+                items:
+                  description: IndexTemplate says how indices of some names are made,
+                    and how long they stay.
+                  properties:
+                    dataStream:
+                      description: 'Makes each of those names a data stream. Default:
+                        false.'
+                      type: boolean
+                    name:
+                      description: Name of the entry. In OpenSearch the template is
+                        function-<name>.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    patterns:
+                      description: The names that it is for. None may match those
+                        of another entry, or one of OpenSearch's own indices.
+                      items:
+                        description: IndexPattern is an index name in which * matches
+                          anything.
+                        maxLength: 255
+                        pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                        type: string
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                    retention:
+                      description: Rolls a data stream over, and moves and deletes
+                        its older indices.
+                      properties:
+                        deleteAfter:
+                          description: 'Deletes an index at this age. Default: never.'
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        moveAfter:
+                          description: Moves an index to moveToPool at this age.
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        moveToPool:
+                          description: A pool with the data role. New indices stay
+                            off it.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        rolloverAge:
+                          description: 'Starts a new index after this long. Default:
+                            1d with moveAfter or deleteAfter.'
+                          maxLength: 20
+                          pattern: ^([0-9]{1,4}[wdhm])+$
+                          type: string
+                        rolloverSize:
+                          description: 'Starts a new index when a primary shard is
+                            this large. Default: 30Gi.'
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                      type: object
+                    template:
+                      description: What each new index gets.
+                      properties:
+                        aliases:
+                          description: Aliases.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        mappings:
+                          description: Mappings.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        settings:
+                          description: Index settings.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                  required:
+                  - name
+                  - patterns
+                  type: object
+                maxItems: 64
+                type: array
               lifecycle:
                 description: 'owned-delete creates the Namespace and deletes it, volumes
                   included, with the cluster. external-delete and external-retain
@@ -2300,6 +2664,64 @@ spec:
                       Default: never.'
                     example: 0 2 * * *
                     maxLength: 200
+                    type: string
+                type: object
+              sso:
+                description: 'Sign-in with OpenID Connect, for the API and Dashboards.
+                  Default: off.'
+                properties:
+                  audience:
+                    description: 'The audience that a token for the API must have.
+                      Default: clientID.'
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  caSecret:
+                    description: 'A Secret with the ca.crt that signed the provider''s
+                      certificate. Default: the public CAs.'
+                    properties:
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  clientID:
+                    description: This cluster's own client at the provider.
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  clientSecret:
+                    description: The client's secret. Required with Dashboards.
+                    properties:
+                      key:
+                        description: 'Key of the client''s secret. Default: clientSecret.'
+                        maxLength: 253
+                        pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  groupsClaim:
+                    description: 'The claim that lists a token''s groups. Dots make
+                      a path, from OpenSearch 3.1 on, unless it has a colon or a slash.
+                      Default: groups.'
+                    maxLength: 255
+                    pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                    type: string
+                  issuerURL:
+                    description: The provider's issuer, exactly as its tokens have
+                      it.
+                    example: https://login.example.com/realms/staff
+                    maxLength: 1024
+                    pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                     type: string
                 type: object
               storage:

@@ -41,6 +41,10 @@ func newJob(t *testing.T, n *node, p *sim.Plane, podSpec any) *job {
 		}
 		j.env = append(j.env, v.Name+"="+v.Value)
 	}
+	config := t.TempDir()
+	if j.args[0] == "inspect" {
+		j.args = append(j.args, "--config="+config)
+	}
 	for _, volume := range pod.Volumes {
 		dir := t.TempDir()
 		switch volume.Name {
@@ -58,9 +62,22 @@ func newJob(t *testing.T, n *node, p *sim.Plane, podSpec any) *job {
 				object.Check(os.WriteFile(filepath.Join(dir, item.Path), []byte(secret(source.Secret.Name)[item.Key]), 0o600))
 			}
 			j.args = append(j.args, "--logins="+dir)
+		default:
+			if volume.ConfigMap != nil {
+				writeFiles(config, volume.Name, p.Get("ConfigMap shop/"+volume.ConfigMap.Name))
+			}
 		}
 	}
 	return j
+}
+
+// writeFiles mounts a copy of spec.files, by the name of its volume.
+func writeFiles(config, volume string, configMap *object.Object) {
+	dir := filepath.Join(config, "files", strings.TrimPrefix(volume, "files-"))
+	object.Check(os.MkdirAll(dir, 0o755))
+	for key, content := range object.As[map[string][]byte](configMap.Object["binaryData"]) {
+		object.Check(os.WriteFile(filepath.Join(dir, key), content, 0o644))
+	}
 }
 
 // stepJob holds up a step's Job in the simulation, and returns it to be run for real.

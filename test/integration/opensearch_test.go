@@ -121,6 +121,14 @@ func newNode(t *testing.T, version, config string, admins ...string) *node {
 	return n
 }
 
+// in returns the node for a subtest.
+func (n *node) in(t *testing.T) *node {
+	t.Helper()
+	same := *n
+	same.t = t
+	return &same
+}
+
 func writeCertificate(dir string, identity *pki.Identity) {
 	object.Check(os.MkdirAll(dir, 0o755))
 	for name, text := range object.Data(identity.Secret("files")) {

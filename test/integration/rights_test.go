@@ -28,12 +28,17 @@ import (
 type recorder struct {
 	http.Transport
 
+	// token takes the place of the password.
+	token  string
 	call   string
 	status int
 	body   []byte
 }
 
 func (r *recorder) RoundTrip(req *http.Request) (*http.Response, error) {
+	if r.token != "" {
+		req.Header.Set("Authorization", "Bearer "+r.token)
+	}
 	rsp, err := r.Transport.RoundTrip(req)
 	if err != nil {
 		return nil, err
@@ -105,7 +110,7 @@ func testRights(t *testing.T, n *node, version string) {
 	for _, level := range []string{"read", "write", "manage"} {
 		users = append(users, fmt.Sprintf("{name: %s, access: %[1]s, indices: [orders*]}, {name: %[1]s-all, access: %[1]s, indices: ['*']}", level))
 	}
-	p := n.adopt(hold(shop.Live(t), "restore").Create(shop.XR("{monitoring: true, restore: {}, " + shop.Scheduled + ", users: [" + strings.Join(users, ", ") + "]}")))
+	p := n.adopt(hold(shop.Live(t), "restore").Add(object.New("v1", "ConfigMap", "shop/words", "")).Create(shop.XR("{files: [{name: words, configMap: words}], monitoring: true, restore: {}, " + shop.Scheduled + ", users: [" + strings.Join(users, ", ") + "]}")))
 	callers := map[string]caller{}
 	for name, password := range object.Data(p.Composed("steps")) {
 		callers[name] = n.caller(name, password)
@@ -116,7 +121,7 @@ func testRights(t *testing.T, n *node, version string) {
 		}
 	}
 	rows := rightsTable()
-	object.Equal(t, []int{len(rows), len(callers)}, fmt.Sprintf("[%d, 12]", len(requests)))
+	object.Equal(t, []int{len(rows), len(callers)}, fmt.Sprintf("[%d, 13]", len(requests)))
 	for _, row := range rows {
 		if len(requests[row.request]) == 0 {
 			t.Errorf("no call stands for %q", row.request)

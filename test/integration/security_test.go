@@ -47,9 +47,12 @@ func TestSecurity(t *testing.T) {
 			n.register("snapshots", repository, "")
 			n.stock()
 
-			testInheritance(t, n)
-			testRights(t, n, version)
-			testRefusedUsers(t, n)
+			t.Run("inheritance", func(t *testing.T) { testInheritance(t, n.in(t)) })
+			t.Run("rights", func(t *testing.T) { testRights(t, n.in(t), version) })
+			t.Run("refused-users", func(t *testing.T) { testRefusedUsers(t, n.in(t)) })
+			t.Run("sign-in", func(t *testing.T) { testSignIn(t, n.in(t), version) })
+			t.Run("templates", func(t *testing.T) { testTemplates(t, n.in(t)) })
+			t.Run("files", func(t *testing.T) { testFiles(t, n.in(t)) })
 			for _, p := range planes {
 				n.adopt(p)
 			}
@@ -61,8 +64,13 @@ func TestSecurity(t *testing.T) {
 
 func (n *node) expectMay(user, password string, call request, may bool) {
 	n.t.Helper()
-	if err := n.caller(user, password).try(call); may && err != nil || !may && !errors.Is(err, errForbidden) {
-		n.t.Errorf("%s got %v, and may is %t", user, err, may)
+	n.caller(user, password).expectMay(call, may)
+}
+
+func (c caller) expectMay(call request, may bool) {
+	c.admin.t.Helper()
+	if err := c.try(call); may && err != nil || !may && !errors.Is(err, errForbidden) {
+		c.admin.t.Errorf("%s as %s gave %v, and may is %t", c.recorder.call, c.name, err, may)
 	}
 }
 

@@ -74,6 +74,12 @@ func (c *cluster) testTakenRole(t *testing.T) {
 }
 
 func (c *cluster) testAdminPassword(t *testing.T) {
+	c.testNewAdminPassword(t)
+	c.testApplication(t)
+}
+
+func (c *cluster) testNewAdminPassword(t *testing.T) {
+	t.Helper()
 	defer c.unrestarted(t)()
 	old, password := c.admin(t), rand.Text()
 	// The Job changes the password some seconds before it ends.
@@ -84,7 +90,6 @@ func (c *cluster) testAdminPassword(t *testing.T) {
 		t.Error("the connection Secret does not have the new password")
 	}
 	c.expectLogins(t, c.admin(t))
-	c.testApplication(t)
 	old.expect(t, http.StatusUnauthorized, "GET", "/", "")
 }
 

@@ -27,6 +27,7 @@ import (
 var (
 	store    = flag.String("store", "", "URL of an S3 store, with the bucket as its path; the keys are AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	previous = flag.String("previous", "", "the function package of an earlier release, from another repository than the installed one")
+	listen   = flag.String("listen", "", "an IPv4 address of this machine that pods can reach, for an OpenID Connect provider")
 	more     = flag.String("spec", "{}", "YAML to merge into every cluster's spec, such as a StorageClass")
 	verbose  = flag.Bool("history", false, "log each status, even of a scenario that passes")
 	keep     = flag.Bool("keep", false, "leave what was created, to look at")
@@ -69,6 +70,14 @@ func TestLive(t *testing.T) {
 	t.Run("speed", s.testSpeed)
 	t.Run("soak", s.testSoak)
 	t.Run("recovery", s.testRecovery)
+	t.Run("examples", func(t *testing.T) {
+		for name, scenario := range map[string]func(*testing.T){"product-search": s.testProductSearch, "logs": s.testLogs} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				scenario(t)
+			})
+		}
+	})
 	t.Run("claim", func(t *testing.T) {
 		t.Parallel()
 		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }

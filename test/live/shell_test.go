@@ -49,6 +49,8 @@ type login struct {
 	secret map[string]string
 	// address is a node to ask in place of the Service.
 	address string
+	// token takes the place of the password.
+	token string
 }
 
 func (c *cluster) login(t *testing.T, suffix string) login {
@@ -71,6 +73,9 @@ func (l login) try(method, path, body string, limit time.Duration) (status int, 
 		l.secret["uri"]+path, method, l.secret["username"]+":"+l.secret["password"], limit.Seconds())
 	if body != "" {
 		options += fmt.Sprintf("data-binary = %q\n", body)
+	}
+	if l.token != "" {
+		options += fmt.Sprintf("header = \"Authorization: Bearer %s\"\n", l.token)
 	}
 	if l.address != "" {
 		options += fmt.Sprintf("connect-to = \"::%s\"\n", l.address)

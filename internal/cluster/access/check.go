@@ -82,10 +82,16 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, acc
 		account, ours := strings.CutPrefix(username, want.Child(""))
 		return ours && !slices.ContainsFunc(f.connections, func(c connection) bool { return c.Name == account })
 	})
-	if (!settled || removed) && look.Live() && !base.Memory.Recovering {
+	// The step follows the spec that was applied, so it tells of an edit only from the next call.
+	edited := base.Applied != nil && declared(base.Applied.Spec) != declared(want.Spec)
+	if (!settled || removed || edited) && look.Live() && !base.Memory.Recovering {
 		f.Wait(v1alpha1.ReasonConfiguring, checking)
 	}
 	return f
+}
+
+func declared(spec v1alpha1.ClusterSpec) string {
+	return model.JSON([]any{spec.SSO, spec.Groups, spec.IndexTemplates})
 }
 
 func passwordToGive(look *compose.Request, want *model.Cluster, base *model.Baseline, a model.Account, l login) []byte {

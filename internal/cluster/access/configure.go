@@ -20,13 +20,23 @@ import (
 const (
 	loginsPath      = "/etc/logins"
 	certificatePath = "/etc/admin"
-	checking        = "The users are being set up, and every login is checked on every node."
+	checking        = "The users are being set up, with any sign-in and templates, and every login is checked on every node."
 )
 
-// Configure gives OpenSearch the steps' users and the accounts, and tries each login on every node.
-func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, stepUsers []setup.User, accounts []model.Account) (r compose.Report) {
-	logins, admin := loginsOf(look, runs, base, stepUsers, accounts), given(base, keyConnection)
+// Setup is all that the Configure step is given.
+type Setup struct {
+	StepUsers []setup.User
+	Accounts  []model.Account
+	Orders    []step.Orders
+}
+
+// Configure gives OpenSearch its users and the other features' orders, and tries each login on every node.
+func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, s Setup) (r compose.Report) {
+	logins, admin := loginsOf(look, runs, base, s), given(base, keyConnection)
 	proofs, identity := map[string]string{}, step.Salt(base)+string(admin)
+	for _, orders := range s.Orders {
+		identity += strings.Join(orders.Args, " ") + orders.Digest
+	}
 	for _, l := range logins {
 		proofs[l.Name] = l.proof(base)
 		identity += l.Name + proofs[l.Name] + strconv.FormatBool(l.Inherited)
@@ -36,13 +46,16 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 		return r
 	}
 	// With a node down, a login must still be revocable, and a drain needs its user. That run proves less, so another follows.
-	thorough, urgent := base.TakesLogins(), base.Answering() && (base.Journal.Equipped != "" || base.Shrinking(runs))
+	// It cannot wait for the operator's health: under sign-in, an upload leaves the operator's own login with no role.
+	thorough, urgent := base.TakesLogins(), base.Nodes.Ready > 0 && (base.Journal.Equipped != "" || base.Formed() && (base.Shrinking(runs) || base.Nodes.Whole && !base.Answering()))
 	if thorough {
 		subject += trustSuffix(steps.Served.CA)
 	}
 	var state step.State
 	if steps.Equipment != "" && (thorough || urgent) {
-		state = steps.Run(step.Task{Name: step.Configure, Subject: subject, Job: func() batchv1.JobSpec { return configureJob(runs, steps.Served, logins, len(admin) > 0, thorough) }})
+		state = steps.Run(step.Task{Name: step.Configure, Subject: subject, Job: func() batchv1.JobSpec {
+			return configureJob(runs, steps.Served, logins, s.Orders, len(admin) > 0, thorough)
+		}})
 	}
 	if state.Done() || state.Written {
 		for i, l := range logins {
@@ -54,8 +67,9 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 	}
 	switch r.Findings = state.Trouble; {
 	case state.Done() && thorough:
-	case state.Failed() && thorough:
-		r.Fail(v1alpha1.ReasonConfigureFailed, "The logins of %s do not all work: %s. Correct that, or the Secrets that the spec names. It is tried again.", runs.ClusterRef(), state.Why())
+	// A template may name a file that only restarted nodes have.
+	case state.Failed() && thorough && base.Nodes.Current:
+		r.Fail(v1alpha1.ReasonConfigureFailed, "%s is not set up as its spec says: %s. Correct the spec, or the Secrets that it names. It is tried again.", runs.ClusterRef(), state.Why())
 	case state.Message != "":
 		r.Wait(v1alpha1.ReasonConfiguring, "%s So far, %s. If this lasts, check that pods in the namespace can reach the nodes.", checking, state.Why())
 	default:
@@ -64,12 +78,12 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 	return r
 }
 
-func loginsOf(look *compose.Request, runs *model.Cluster, base *model.Baseline, stepUsers []setup.User, accounts []model.Account) (logins []login) {
+func loginsOf(look *compose.Request, runs *model.Cluster, base *model.Baseline, s Setup) (logins []login) {
 	passwords := base.Composed[step.KeyPasswords].SecretData()
-	for _, user := range stepUsers {
+	for _, user := range s.StepUsers {
 		logins = append(logins, login{user, runs.Child(step.KeyPasswords), user.Name, passwords[user.Name]})
 	}
-	for _, a := range accounts {
+	for _, a := range s.Accounts {
 		// An application that knows its password must not get in while the Secrets are withheld.
 		if !a.Unused && !base.Memory.Recovering {
 			l := loginOf(look, runs, base, a)
@@ -81,26 +95,22 @@ func loginsOf(look *compose.Request, runs *model.Cluster, base *model.Baseline, 
 	return logins
 }
 
-func configureJob(runs *model.Cluster, served model.Served, logins []login, checkAdmin, thorough bool) batchv1.JobSpec {
-	var (
-		args    []string
-		sources []corev1.VolumeProjection
-	)
-	project := func(secret, key, username string) {
-		sources = append(sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
-			LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Items: []corev1.KeyToPath{{Key: key, Path: username}},
-		}})
-	}
+func configureJob(runs *model.Cluster, served model.Served, logins []login, others []step.Orders, checkAdmin, thorough bool) batchv1.JobSpec {
+	var all step.Orders
 	for _, l := range logins {
-		args = append(args, "--user="+model.JSON(l.User))
-		project(l.secret, l.key, l.Name)
+		all.Order("user", l.User)
+		all.Files = append(all.Files, step.Projected(l.secret, l.key, l.Name))
 	}
 	if checkAdmin {
-		args = append(args, "--check="+upstream.AdminUsername)
-		project(runs.AdminConnectionSecret(), model.PasswordKey, upstream.AdminUsername)
+		all.Args = append(all.Args, "--check="+upstream.AdminUsername)
+		all.Files = append(all.Files, step.Projected(runs.AdminConnectionSecret(), model.PasswordKey, upstream.AdminUsername))
 	}
-	job := step.Calling(runs, served.HTTPSecret, served.Host, step.Configure, append(args, "--every-node="+strconv.FormatBool(thorough))...)
-	step.Mount(&job.Template.Spec, "logins", loginsPath, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}})
+	all.Order("every-node", thorough)
+	for _, orders := range others {
+		all.Args, all.Files = append(all.Args, orders.Args...), append(all.Files, orders.Files...)
+	}
+	job := step.Calling(runs, served.HTTPSecret, served.Host, step.Configure, all.Args...)
+	step.Mount(&job.Template.Spec, "logins", loginsPath, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: all.Files}})
 	step.Mount(&job.Template.Spec, "admin", certificatePath, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: served.AdminSecret}})
 	return job
 }

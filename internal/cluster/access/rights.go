@@ -1,11 +1,13 @@
 package access
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
 
@@ -46,6 +48,11 @@ var (
 
 	accessRights = map[v1alpha1.Access]rights{v1alpha1.AccessRead: toRead, v1alpha1.AccessWrite: toWrite, v1alpha1.AccessManage: toManage}
 )
+
+// RoleFor is that of a level of access, on some indices.
+func RoleFor(level v1alpha1.Access, indices []v1alpha1.IndexPattern) setup.Role {
+	return accessRights[cmp.Or(level, v1alpha1.AccessRead)].on(slices.Compact(slices.Sorted(slices.Values(compose.Strings(indices)))))
+}
 
 func (r rights) on(patterns []string) setup.Role {
 	role := setup.Role{Cluster: r.cluster, Indices: []setup.IndexRights{{Patterns: patterns, Actions: r.harmless}}}

@@ -3,7 +3,6 @@ package access
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -17,10 +16,10 @@ import (
 // Accounts lists those of spec.users.
 func Accounts(want *model.Cluster) (accounts []model.Account) {
 	for i, user := range want.Spec.Users {
-		level, indices := cmp.Or(user.Access, v1alpha1.AccessRead), slices.Compact(slices.Sorted(slices.Values(compose.Strings(user.Indices))))
+		role := RoleFor(user.Access, user.Indices)
 		accounts = append(accounts, model.Account{
 			Name: string(user.Name), Path: model.Indexed("spec.users", i) + ".name", Password: user.PasswordSecret,
-			Role: accessRights[level].on(indices), Summary: string(level) + " " + strings.Join(indices, ","),
+			Role: role, Summary: string(cmp.Or(user.Access, v1alpha1.AccessRead)) + " " + strings.Join(role.Indices[0].Patterns, ","),
 		})
 	}
 	return accounts

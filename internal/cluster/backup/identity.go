@@ -14,7 +14,7 @@ import (
 const (
 	roleVariable = "AWS_ROLE_ARN"
 	// The S3 plugin may read no file outside config/, so the token that EKS mounts is of no use.
-	tokenDir    = "/usr/share/opensearch/config/aws-identity"
+	tokenDir    = upstream.ConfigDir + "/aws-identity"
 	tokenFile   = "token"
 	stsAudience = "sts.amazonaws.com"
 )

@@ -40,6 +40,9 @@ func Build(want *model.Cluster, base *model.Baseline, spec *upstream.ClusterSpec
 		// It reads its password and its certificates only at start.
 		Annotations: map[string]string{loginsAnnotation: running.Annotations[loginsAnnotation], certificateAnnotation: sum},
 	}
+	for key, text := range want.Spec.Dashboards.Settings {
+		d.AdditionalConfig[key] = spelt(string(text))
+	}
 	if served == "" {
 		d.TLS = upstream.DashboardsTLS{Enable: true, Generate: true, Duration: dashboardsCertificateLife}
 	}

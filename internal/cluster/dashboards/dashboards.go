@@ -24,6 +24,7 @@ func Default(want *model.Cluster) {
 func Validate(want *model.Cluster) (r compose.Report) {
 	if want.HasDashboards() {
 		model.ValidateResources(&r, "spec.dashboards", want.Spec.Dashboards.Resources, "512Mi")
+		validateSettings(want, &r)
 	} else if want.Own.Dashboards.Enabled == nil && model.IsSet(want.Own.Dashboards) {
 		r.Refuse("spec.dashboards.enabled", "is needed for the other dashboards fields to take effect; set it to true or false")
 	}
@@ -82,7 +83,9 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, res
 		} `json:"status"`
 	}](look.Get(ref)).Status.Available
 	if base.Serving() && look.Get(ref) != nil && available == 0 {
-		f.Warn("%s has no available pod. If this lasts, describe its pods.", ref)
+		f.Warn("%s has no available pod. If this lasts, describe its pods, and read their logs.", ref)
+	} else if look.Get(ref).Condition("Progressing").Status == "False" {
+		f.Warn("The new pods of %s do not start, so an earlier one serves. Read their logs, and check dashboards.settings and sso.", ref)
 	}
 
 	var replicas int32

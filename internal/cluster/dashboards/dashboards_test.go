@@ -53,3 +53,29 @@ func TestDashboardsThatAreTurnedOffStop(t *testing.T) {
 	object.Equal(t, []any{shop.At(p, "cluster", "spec.dashboards"), p.Composed("dashboards-network-policy") != nil, p.Status().DashboardsEndpoint},
 		"[{enable: true, replicas: 0, version: 3.5.0}, true, '']")
 }
+
+func TestSettingsThatWouldBreakItAreRefused(t *testing.T) {
+	causes := map[string]string{}
+	for key, cause := range map[string]string{
+		"server.ssl.enabled": "undo security", "opensearch_security.auth": "decided by spec.sso", "server.port": "probes", "opensearch.password": "is a secret", "a b.c": "not a setting's name",
+	} {
+		causes["{dashboards: {enabled: true, settings: {'"+key+"': x}}}"] = "spec.dashboards.settings[" + key + "]: " + cause
+	}
+	causes[`{dashboards: {enabled: true, settings: {a.b: '["\u0024{OPENSEARCH_PASSWORD}"]'}}}`] = "spec.dashboards.settings[a.b]: environment variable"
+	shop.ExpectRefusals(t, causes)
+}
+
+func TestSettingsStayWhatTheyWereOncePasted(t *testing.T) {
+	for text, want := range map[string]string{
+		"true": "true", "30000": "30000", "007": "'007'", "yes": "'yes'", `["a", "b: c"]`: "[a, 'b: c']", "x\nserver.port: 1": `"x\nserver.port: 1"`, "# é: [": "'# é: ['",
+	} {
+		p := shop.Offline(t).Create(shop.XR(fmt.Sprintf("{dashboards: {enabled: true, settings: {a.b: %q}}}", text))).Reconcile()
+		object.Equal(t, object.Value("a.b: "+object.As[map[string]string](shop.At(p, "cluster", "spec.dashboards.additionalConfig"))["a.b"]), "{a.b: "+want+"}")
+	}
+}
+
+func TestARollOutThatIsStuckIsAWarning(t *testing.T) {
+	p := shop.Running(t, "{dashboards: {enabled: true}}")
+	p.Add(object.New("apps/v1", "Deployment", "shop/search-dashboards", "status: {availableReplicas: 1, conditions: [{type: Progressing, status: 'False'}]}"))
+	p.Settle().ExpectReady().ExpectWarning("check dashboards.settings")
+}

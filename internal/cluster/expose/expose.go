@@ -79,17 +79,24 @@ func Check(want *model.Cluster) (r compose.Report) {
 
 // Status gives each door's URL, once it has a name or an address.
 func Status(want *model.Cluster, base *model.Baseline, status *v1alpha1.ClusterStatus) {
-	for _, d := range want.Doors() {
-		host, url := cmp.Or(string(d.Host), addressOf(base, d)), &status.ExternalEndpoint
-		if d.ToDashboards() {
-			url = &status.DashboardsExternalEndpoint
-		}
-		switch {
-		case host == "":
-		case d.Type == v1alpha1.Ingress:
-			*url = "https://" + host
-		default:
-			*url = "https://" + net.JoinHostPort(host, strconv.Itoa(int(d.Port)))
-		}
+	api, dashboards := want.BothDoors()
+	status.ExternalEndpoint, status.DashboardsExternalEndpoint = URL(want, base, api), URL(want, base, dashboards)
+}
+
+// URL is empty for a door that is shut, or has no address yet.
+func URL(want *model.Cluster, base *model.Baseline, d model.Door) string {
+	switch host := cmp.Or(string(d.Host), addressOf(base, d)); {
+	case host == "" || d.Type == "" || d.ToDashboards() && !want.HasDashboards():
+		return ""
+	case d.Type == v1alpha1.Ingress:
+		return "https://" + host
+	default:
+		return "https://" + net.JoinHostPort(host, strconv.Itoa(int(d.Port)))
 	}
+}
+
+// DashboardsURL is where people reach it. With no door, that is a forwarded port.
+func DashboardsURL(want *model.Cluster, base *model.Baseline) string {
+	_, d := want.BothDoors()
+	return cmp.Or(URL(want, base, d), model.URL("localhost", int(d.Port)))
 }

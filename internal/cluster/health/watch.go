@@ -93,6 +93,9 @@ func tellSight(runs *model.Cluster, sight report.Sight) (r compose.Report) {
 	} else if sight.Block != "" {
 		r.Fail(v1alpha1.ReasonWritesBlocked, "%s refuses writes: %s. If this lasts, ask GET %s/_cluster/state/blocks, and remove the setting.", runs.ClusterRef(), compose.Quote(sight.Block), runs.Endpoint())
 	}
+	if sight.Failing != "" {
+		r.Warn("A shard of index %s cannot start: %s. Remove the cause, and then send POST %s/_cluster/reroute?retry_failed=true.", compose.Quote(sight.Failing), compose.Quote(sight.Failure), runs.Endpoint())
+	}
 	if sight.Store != "" {
 		r.Warn("No snapshot can be written to bucket %s: %s. Check spec.snapshots, the keys, and that the nodes can reach the store.", runs.Spec.Snapshots.Bucket.Bucket, compose.Quote(sight.Store))
 	}

@@ -27,6 +27,8 @@ type Secret struct {
 	Username string
 	// Password is the key that holds one.
 	Password string
+	// OneLine is a key that holds another secret word.
+	OneLine string
 	// IssuedBy is the Certificate that fills it, if any.
 	IssuedBy compose.Ref
 }

@@ -35,6 +35,9 @@ func Read(look *compose.Request) (want *Cluster, r compose.Report) {
 		if spec.Name != "" || spec.Restore != nil || IsTrue(spec.Adopt) {
 			problems.Add(path, "must not set name, restore or adopt, which concern one cluster; set them on that cluster")
 		}
+		if spec.SSO.ClientID+spec.SSO.Audience != "" || IsSet(spec.SSO.ClientSecret) {
+			problems.Add(path+".sso", "must not set clientID, clientSecret or audience, or one cluster's tokens would open every other; set them on each cluster")
+		}
 	}
 	shared("input.defaults", look.Input.Defaults)
 	shared("input.fixed", look.Input.Fixed)

@@ -9,6 +9,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
@@ -17,6 +18,16 @@ import (
 type Outside struct {
 	// Downloads are plugins, by URL or official name. Stores are URLs, or empty for a cloud's own service.
 	Downloads, Stores []string
+	// Provider is the URL of the one that signs people in, if any.
+	Provider string
+}
+
+// services are what must be reached whether or not plugins may be downloaded.
+func (o Outside) services() []string {
+	if o.Provider == "" {
+		return o.Stores
+	}
+	return append(slices.Clone(o.Stores), o.Provider)
 }
 
 const (
@@ -63,7 +74,7 @@ func publicPorts(want *model.Cluster, outside Outside) []int32 {
 		needed = outside.Downloads
 	}
 	if len(want.Spec.NetworkPolicy.EgressCIDRs) == 0 {
-		needed = slices.Concat(needed, outside.Stores)
+		needed = slices.Concat(needed, outside.services())
 	}
 	numbers := make([]int32, len(needed))
 	for i, location := range needed {
@@ -106,12 +117,24 @@ func Risks(want *model.Cluster, outside Outside) []string {
 			risks = append(risks, fmt.Sprintf("The NetworkPolicy may block the S3 endpoint %s. Make sure that networkPolicy.egressCidrs covers it.", store.host))
 		}
 	}
-	for _, location := range slices.Concat(outside.Downloads, outside.Stores) {
+	// Dashboards gets no port that downloads have opened.
+	if outside.Provider != "" && len(policy.EgressCIDRs) > 0 && !covered(policy.EgressCIDRs, destinationOf(outside.Provider).host) {
+		risks = append(risks, fmt.Sprintf("The NetworkPolicy may block the provider %s, and then no token is taken. Make sure that networkPolicy.egressCidrs covers it.", destinationOf(outside.Provider).host))
+	}
+	for _, location := range slices.Concat(outside.Downloads, outside.services()) {
 		if d := destinationOf(location); len(policy.EgressCIDRs)+len(policy.EgressNamespaceLabels) == 0 && looksPrivate(want, d.host) {
 			risks = append(risks, fmt.Sprintf("The NetworkPolicy blocks private addresses, and %s looks like one. Add it to networkPolicy.egressNamespaceLabels or egressCidrs.", d.host))
 		}
 	}
 	return slices.Compact(risks)
+}
+
+func covered(cidrs []v1alpha1.CIDR, host string) bool {
+	address, _ := netip.ParseAddr(host)
+	return slices.ContainsFunc(cidrs, func(cidr v1alpha1.CIDR) bool {
+		prefix, _ := netip.ParsePrefix(string(cidr))
+		return prefix.Contains(address)
+	})
 }
 
 // pluginNames leaves out a URL's query, which may hold a token.

@@ -56,7 +56,7 @@ func Build(want *model.Cluster, base *model.Baseline, outside Outside, dashboard
 	apiDoor, dashboardsDoor := want.BothDoors()
 	items := []compose.Item{{Key: "network-policy", Ref: want.Ref(upstream.NetworkPolicyKind, "default"), Spec: nodePolicy(want, base, apiDoor, outside)}}
 	if dashboards {
-		items = append(items, compose.Item{Key: "dashboards-network-policy", Ref: want.Ref(upstream.NetworkPolicyKind, "dashboards"), Spec: dashboardsPolicy(want, dashboardsDoor)})
+		items = append(items, compose.Item{Key: "dashboards-network-policy", Ref: want.Ref(upstream.NetworkPolicyKind, "dashboards"), Spec: dashboardsPolicy(want, dashboardsDoor, outside.Provider)})
 	}
 	return items
 }
@@ -87,12 +87,16 @@ func nodePolicy(want *model.Cluster, base *model.Baseline, d model.Door, outside
 	}
 }
 
-func dashboardsPolicy(want *model.Cluster, d model.Door) networkingv1.NetworkPolicySpec {
+func dashboardsPolicy(want *model.Cluster, d model.Door, provider string) networkingv1.NetworkPolicySpec {
+	egress := append([]egressRule{{To: []peer{pods(want.NodeLabels())}, Ports: tcp(upstream.HTTPPort)}}, dnsRules(want)...)
+	if provider != "" {
+		egress = append(egress, outsideRules(want, Outside{Provider: provider})...)
+	}
 	return networkingv1.NetworkPolicySpec{
 		PodSelector: metav1.LabelSelector{MatchLabels: want.DashboardsLabels()},
 		PolicyTypes: bothWays,
 		Ingress:     []ingressRule{{From: callers(want, d), Ports: tcp(upstream.DashboardsPort)}},
-		Egress:      append([]egressRule{{To: []peer{pods(want.NodeLabels())}, Ports: tcp(upstream.HTTPPort)}}, dnsRules(want)...),
+		Egress:      egress,
 	}
 }
 

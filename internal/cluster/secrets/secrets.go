@@ -75,6 +75,8 @@ func fault(need model.Secret, data map[string][]byte) string {
 		return fmt.Sprintf("has no %s. Add what is missing", strings.Join(absent, " and no "))
 	case need.Username != "" && string(data[model.UsernameKey]) != need.Username:
 		return fmt.Sprintf("must have the username %q, with no line break after it: the operator supports no other. Correct it", need.Username)
+	case strings.ContainsAny(string(data[need.OneLine]), "\r\n"):
+		return "has a line break in " + need.OneLine + ". Write it again without one, as echo -n does"
 	case need.Password != "":
 		return model.PasswordFault(data[need.Password])
 	}

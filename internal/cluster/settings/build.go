@@ -2,13 +2,11 @@ package settings
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
@@ -30,7 +28,7 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, brought map[string]s
 	shared := spelt(settings, quoted)
 	// Only a setting that is not shared as it is can differ in a pool.
 	differing := model.Overlaid(settings, all)
-	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !under(key, exporterSettings) })
+	maps.DeleteFunc(differing, func(key, _ string) bool { return !quoted[key] && !model.Under(key, exporterSettings) })
 	env := want.Spec.Env
 	// Order matters only to a variable that refers to an earlier one.
 	if !slices.ContainsFunc(env, func(v v1alpha1.EnvVar) bool { return strings.Contains(string(v.Value), "$(") }) {
@@ -46,7 +44,7 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, brought map[string]s
 		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, env
 	}
 	spec.General.AdditionalConfig = shared
-	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return under(v.Name, exporterSettings) })
+	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return model.Under(v.Name, exporterSettings) })
 }
 
 // sharedSettings are for every node, the bootstrap node included. The exporter's
@@ -57,7 +55,7 @@ func sharedSettings(want *model.Cluster, all map[string]string) map[string]strin
 		settings[mmapSetting] = "false"
 	}
 	for key, value := range all {
-		if !under(key, exporterSettings) {
+		if !model.Under(key, exporterSettings) {
 			settings[key] = value
 		}
 	}
@@ -73,7 +71,7 @@ func spelt(settings map[string]string, quoted map[string]bool) map[string]string
 	for key, text := range settings {
 		var value any = text
 		if list, isList := listValue(text); isList {
-			value, text = list, asciiJSON(list)
+			value, text = list, model.ASCIIJSON(list)
 		}
 		if !quoted[key] {
 			config[key] = text
@@ -86,7 +84,7 @@ func spelt(settings map[string]string, quoted map[string]bool) map[string]string
 		groups[head][rest] = value
 	}
 	for head, group := range groups {
-		config[head] = asciiJSON(group)
+		config[head] = model.ASCIIJSON(group)
 	}
 	return config
 }
@@ -126,19 +124,6 @@ func needsQuotes(text string) bool {
 	// An operator that parses a number may spell it anew.
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil || !bareValue.MatchString(text) || slices.Contains(yamlWords, strings.ToLower(text))
-}
-
-// asciiJSON is also YAML, which allows fewer characters than JSON to stand unescaped.
-func asciiJSON(value any) string {
-	var text strings.Builder
-	for _, unit := range utf16.Encode([]rune(model.JSON(value))) {
-		if unit < 0x7f {
-			text.WriteRune(rune(unit))
-		} else {
-			fmt.Fprintf(&text, `\u%04x`, unit)
-		}
-	}
-	return text.String()
 }
 
 // listValue reads a JSON array of strings.

@@ -43,15 +43,6 @@ var reservedSettings = []struct {
 // openSettings are the exceptions to reservedSettings.
 var openSettings = []string{"plugins.security.audit", "plugins.security.cache", "index.store"}
 
-func under(key, parent string) bool {
-	rest, found := strings.CutPrefix(key, parent)
-	return found && (rest == "" || rest[0] == '.')
-}
-
-func underAny(key string, parents []string) bool {
-	return slices.ContainsFunc(parents, func(parent string) bool { return under(key, parent) })
-}
-
 // Validate refuses what would stop a node or undo its set-up. hasS3 says whether
 // the nodes have that plugin.
 func Validate(want *model.Cluster, hasS3 bool) (r compose.Report) {
@@ -73,7 +64,7 @@ func Validate(want *model.Cluster, hasS3 bool) (r compose.Report) {
 
 func validateSetting(want *model.Cluster, r *compose.Report, path, key, value string, hasS3 bool) {
 	for _, reserved := range reservedSettings {
-		if underAny(key, reserved.keys) && !underAny(key, openSettings) {
+		if model.Under(key, reserved.keys...) && !model.Under(key, openSettings...) {
 			r.Refuse(path, "is not allowed: it %s", reserved.why)
 			return
 		}
@@ -86,9 +77,9 @@ func validateSetting(want *model.Cluster, r *compose.Report, path, key, value st
 		r.Refuse(path, "is a secret, and settings are stored in the clear; remove it")
 	case strings.Contains(value, "${"), isList && strings.Contains(strings.Join(list, " "), "${"):
 		r.Refuse(path, "has \"${\", which OpenSearch would replace with an environment variable; for a value from the environment, add an env entry named %s", key)
-	case under(key, exporterSettings) && !want.Monitored():
+	case model.Under(key, exporterSettings) && !want.Monitored():
 		r.Refuse(path, "needs the exporter, or nodes do not start; set monitoring to true")
-	case under(key, "s3.client") && !hasS3:
+	case model.Under(key, "s3.client") && !hasS3:
 		r.Refuse(path, "needs the %s plugin, or nodes do not start; configure snapshots, or add the plugin", upstream.S3Plugin)
 	}
 }

@@ -101,3 +101,21 @@ func ForContainer(r upstream.Resources) corev1.ResourceRequirements {
 	}
 	return corev1.ResourceRequirements{Requests: parsed(r.Requests), Limits: parsed(r.Limits)}
 }
+
+// Orders are a feature's part of the Configure step.
+type Orders struct {
+	Args []string
+	// Files are put beside the passwords. Digest changes with their content.
+	Files  []corev1.VolumeProjection
+	Digest string
+}
+
+// Order adds a flag whose value is JSON.
+func (o *Orders) Order(flag string, value any) {
+	o.Args = append(o.Args, "--"+flag+"="+model.JSON(value))
+}
+
+// Projected is a key of a Secret, as a file.
+func Projected(secret, key, file string) corev1.VolumeProjection {
+	return corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Items: []corev1.KeyToPath{{Key: key, Path: file}}}}
+}

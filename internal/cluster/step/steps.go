@@ -23,6 +23,7 @@ import (
 // Names of the steps, which are also the program's subcommands.
 const (
 	Trial     = "trial"
+	Inspect   = "inspect"
 	Snapshot  = "snapshot"
 	Drain     = "drain"
 	Replace   = "replace"
@@ -44,7 +45,7 @@ const (
 )
 
 // ownKey matches the key of a step's Job, or of what lives beside it.
-var ownKey = regexp.MustCompile(`^(` + strings.Join([]string{Trial, Snapshot, Drain, Replace, Correct, Configure, Restore, Watch}, "|") + `)-([0-9]+|network-policy|account|role|role-binding)$`)
+var ownKey = regexp.MustCompile(`^(` + strings.Join([]string{Trial, Inspect, Snapshot, Drain, Replace, Correct, Configure, Restore, Watch}, "|") + `)-([0-9]+|network-policy|account|role|role-binding)$`)
 
 // Steps is one call's pass over the steps.
 type Steps struct {

@@ -18,6 +18,7 @@ var users = []setup.User{
 	{Name: username(Drain), Role: setup.Role{Cluster: []string{"cluster:monitor/state", "cluster:monitor/allocation/explain", "cluster:admin/settings/update", "cluster:admin/voting_config/*"}}},
 	{Name: username(Snapshot), Role: setup.Role{Cluster: []string{"cluster:monitor/main", "cluster:admin/repository/get", "cluster:admin/snapshot/create", "cluster:admin/snapshot/get"}}},
 	{Name: username(Watch), Role: setup.Role{Cluster: []string{"cluster:monitor/health", "cluster:monitor/state", "cluster:monitor/nodes/stats", "cluster:admin/repository/get", "cluster:admin/repository/verify"}}},
+	{Name: username(Inspect), Role: setup.Role{Cluster: []string{"cluster:monitor/state", "indices:admin/index_template/simulate"}}},
 	{Name: username(Restore), Role: setup.Role{
 		Cluster: []string{"cluster:admin/repository/get", "cluster:admin/snapshot/get", "cluster:admin/snapshot/restore", "cluster:monitor/state"},
 		// The security plugin demands both rights to write of whoever restores.
@@ -27,9 +28,11 @@ var users = []setup.User{
 
 var usersDigest = model.Digest(model.JSON(users))
 
-// Users lists the steps' own. That of Restore can write, so it exists only while it is needed.
-func Users(restoring bool) []setup.User {
-	return slices.DeleteFunc(slices.Clone(users), func(user setup.User) bool { return user.Name == username(Restore) && !restoring })
+// Users lists the steps' own. Two exist only while they are needed.
+func Users(runs *model.Cluster, restoring bool) []setup.User {
+	return slices.DeleteFunc(slices.Clone(users), func(user setup.User) bool {
+		return user.Name == username(Restore) && !restoring || user.Name == username(Inspect) && len(runs.Spec.Files) == 0
+	})
 }
 
 // username has an underscore, which no account's can.

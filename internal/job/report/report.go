@@ -32,6 +32,9 @@ type Sight struct {
 	Outside string `json:"outside,omitempty"`
 	// Recovering means that the loss of one more node could take a shard's last copy.
 	Recovering bool `json:"recovering,omitempty"`
+	// Failing is the first index with a shard that could not be started, and Failure why.
+	Failing string `json:"failing,omitempty"`
+	Failure string `json:"failure,omitempty"`
 	// Store is why the nodes cannot write to the snapshot repository.
 	Store string `json:"store,omitempty"`
 }
