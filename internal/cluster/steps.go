@@ -7,6 +7,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/access"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/dashboards"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/files"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
@@ -78,7 +79,7 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 		steps.Items.Put(step.Passwords(look, runs))
 	}
 	restoring := backup.Due(runs, base.Memory.Restores)
-	orders := []step.Orders{sso.Orders(look, runs, access.RoleFor), indices.Orders(runs, restoring)}
+	orders := []step.Orders{sso.Orders(look, runs, access.RoleFor), indices.Orders(runs, restoring), dashboards.Orders(runs)}
 	plan.Join(access.Configure(look, steps, runs, base, access.Setup{StepUsers: step.Users(runs, restoring), Accounts: accountsOf(runs, base), Orders: orders}))
 	plan.Join(backup.Restore(steps, runs, base))
 	recovering, seen := health.Watch(steps, runs, base, backup.Repository(runs))

@@ -25,7 +25,8 @@ type Configure struct {
 	Logins      string                  `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
 	User        []given[setup.User]     `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
 	Check       []string                `help:"Other users that must be able to log in."`
-	EveryNode   bool                    `help:"Try each login on each node."`
+	Thorough    bool                    `help:"Every node is up: try each login on each, and put the templates that name files."`
+	Tenants     bool                    `help:"Turn on Dashboards' tenants."`
 	Provider    given[*setup.Provider]  `help:"The OpenID Connect provider, as JSON. Without it, tokens are refused."`
 	Group       []given[setup.Group]    `help:"One of its groups, as JSON." sep:"none"`
 	Template    []given[setup.Template] `help:"An index template, as JSON." sep:"none"`
@@ -50,8 +51,8 @@ type outcome struct {
 	// users has a reason by name.
 	users  map[string]string
 	faults []string
-	// written means that the users have been.
-	written bool
+	// written means that the users have been, and indexed that every template and policy has.
+	written, indexed bool
 }
 
 func (o *outcome) fault(format string, args ...any) {
@@ -83,7 +84,7 @@ func (f *Configure) Do(ctx context.Context) error {
 	if statusOf(err) == http.StatusUnauthorized {
 		return fmt.Errorf("the nodes do not take the admin certificate: %w", err)
 	}
-	if maps.DeleteFunc(passwords, func(name, _ string) bool { return done.users[name] != "" }); err == nil && f.EveryNode {
+	if maps.DeleteFunc(passwords, func(name, _ string) bool { return done.users[name] != "" }); err == nil && f.Thorough {
 		err = f.checkNodes(ctx, admin, passwords)
 	}
 	return done.ending(users, err)
@@ -96,29 +97,31 @@ func (f *Configure) apply(ctx context.Context, admin *client, users []setup.User
 	if err != nil {
 		return err
 	}
-	if err := s.closeHoles(ctx, users, existing); err != nil {
+	if err := s.closeHoles(ctx, users, existing, f.Tenants); err != nil {
 		return err
 	}
-	refused, err := putTemplates(ctx, admin, templates, done)
+	unchanged, err := putTemplates(ctx, admin, templates, f.Thorough, done)
 	if err != nil {
 		return err
 	}
-	refusedUsers, err := s.putUsers(ctx, users, passwords, existing)
+	refused, err := s.putUsers(ctx, users, passwords, existing)
 	if err != nil {
 		return err
 	}
-	done.users, done.written = refusedUsers, true
+	done.users, done.written = refused, true
 	if err := s.signIn(ctx, f.Provider.value, values(f.Group), filepath.Join(f.Logins, setup.ProviderCA), done); err != nil {
 		return err
 	}
 	if err := reload(ctx, admin); err != nil {
 		return err
 	}
-	return retention{admin, templates, refused, f.AuditLog, f.Restoring}.apply(ctx, done)
+	err = retention{admin, templates, unchanged, f.AuditLog, f.Restoring}.apply(ctx, done)
+	done.indexed = err == nil && len(unchanged) == 0
+	return err
 }
 
 func (o *outcome) ending(users []setup.User, err error) ending {
-	result, reasons := ending{Outcome: report.Done, Written: o.written}, []string{}
+	result, reasons := ending{Outcome: report.Done, Written: o.written, Indexed: o.indexed}, []string{}
 	for i, user := range users {
 		if why := o.users[user.Name]; why != "" {
 			result.Refused, reasons = append(result.Refused, i), append(reasons, "user "+user.Name+" "+why)

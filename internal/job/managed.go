@@ -102,8 +102,14 @@ func (p policy) covers(name string, stream bool, has string) bool {
 
 func (r retention) change(ctx context.Context, name string, index indexState, has string, next policy, present map[string]bool) error {
 	// With no move left, nothing may tie it to a pool, or that could never be drained.
-	if filters := index.Settings.Index.Routing.Allocation; has != "" && next.entry.Retention.MoveTo == "" && strings.HasSuffix(filters.Require.Name+filters.Exclude.Name, "-*") {
-		if err := r.c.call(ctx, http.MethodPut, "/"+name+"/_settings", map[string]*string{requiredNodes: nil, excludedNodes: nil}, nil); err != nil {
+	filters, lifted := index.Settings.Index.Routing.Allocation, map[string]*string{}
+	for setting, value := range map[string]string{requiredNodes: filters.Require.Name, excludedNodes: filters.Exclude.Name} {
+		if next.entry.Retention.MoveTo == "" && strings.HasSuffix(value, setup.PoolEnd) {
+			lifted[setting] = nil
+		}
+	}
+	if len(lifted) > 0 {
+		if err := r.c.call(ctx, http.MethodPut, "/"+name+"/_settings", lifted, nil); err != nil {
 			return err
 		}
 	}

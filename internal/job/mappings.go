@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +28,11 @@ const (
 // stockBackendRoles are mapped by the plugin's own files.
 var stockBackendRoles = []string{"admin", "kibanauser", "logstash", "readall", "snapshotrestore"}
 
+func disarmed(entry string) string { return disarmedStart + entry + entryEnd }
+
 // armed returns an entry as it was.
 func armed(entry string) string {
-	if rest, disarmed := strings.CutPrefix(entry, disarmedStart); disarmed {
+	if rest, found := strings.CutPrefix(entry, disarmedStart); found {
 		return strings.TrimSuffix(rest, entryEnd)
 	}
 	return entry
@@ -77,9 +80,9 @@ func (s security) remap(ctx context.Context, t tokens) error {
 	}
 	r := remapping{users, map[string]mapping{}, map[string][]string{}}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		m := mapping{original(before[name].Users), original(before[name].BackendRoles)}
+		m := mapping{original(before[name].Users), original(before[name].BackendRoles), original(before[name].AllOf)}
 		if _, exists := roles[name]; t.taken && exists {
-			m = r.disarm(name, m)
+			m = r.disarm(name, m, before[name])
 		}
 		r.next[name] = m
 	}
@@ -112,31 +115,77 @@ func (s security) sendAll(ctx context.Context, all []sending) error {
 	return nil
 }
 
+// matcher reads an entry as the plugin does. It matches nothing for an expression that only Java can read.
+func matcher(entry string) func(string) bool {
+	if len(entry) < 3 || !strings.HasPrefix(entry, "/") || !strings.HasSuffix(entry, "/") {
+		return wildcard(entry).MatchString
+	}
+	expression, err := regexp.Compile("^(?:" + entry[1:len(entry)-1] + ")$")
+	if err != nil || strings.Contains(entry, `\E`) {
+		return func(string) bool { return false }
+	}
+	return expression.MatchString
+}
+
+// holders lists the internal users that have all of some entries, by name or else as backend roles.
+func (r remapping) holders(byName bool, entries ...string) []string {
+	names := slices.Sorted(maps.Keys(r.users))
+	for _, entry := range entries {
+		matches := matcher(entry)
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return byName && !matches(name) || !byName && !slices.ContainsFunc(r.users[name].BackendRoles, matches)
+		})
+	}
+	return names
+}
+
 // disarm leaves an entry that no internal user matches, which an admin can only have meant for tokens.
-func (r remapping) disarm(role string, m mapping) mapping {
+// One that was disarmed stays so, since the operator's uploads drop users for a while.
+func (r remapping) disarm(role string, m, was mapping) mapping {
 	var pinned []string
-	visit := func(entries, stock []string, names func(string, internalUser) []string) {
-		for i, entry := range entries {
-			meant, matcher := slices.Contains(stock, entry), wildcard(entry)
-			for _, name := range slices.Sorted(maps.Keys(r.users)) {
-				if !slices.ContainsFunc(names(name, r.users[name]), matcher.MatchString) {
-					continue
-				}
-				// The operator would take a role away again from a user of an OpensearchUser.
-				if meant = true; r.users[name].Attributes[resourceAttribute] != "" {
-					pinned = append(pinned, addedStart+name+entryEnd)
-				} else {
-					r.lent[name] = append(r.lent[name], role)
-				}
-			}
-			if meant {
-				entries[i] = disarmedStart + entry + entryEnd
+	visit := func(entries, earlier, holders []string) {
+		if len(holders) == 0 && !slices.Contains(earlier, disarmed(entries[0])) {
+			return
+		}
+		for _, name := range holders {
+			if r.isOperators(name) {
+				pinned = append(pinned, addedStart+name+entryEnd)
+			} else {
+				r.lent[name] = append(r.lent[name], role)
 			}
 		}
+		for i, entry := range entries {
+			entries[i] = disarmed(entry)
+		}
 	}
-	visit(m.Users, nil, func(name string, _ internalUser) []string { return []string{name} })
-	visit(m.BackendRoles, stockBackendRoles, func(_ string, user internalUser) []string { return user.BackendRoles })
-	return mapping{append(m.Users, pinned...), m.BackendRoles}
+	for i, entry := range m.Users {
+		// The operator must find its entry to take it away.
+		if !r.isOperators(entry) {
+			visit(m.Users[i:i+1], was.Users, r.holders(true, entry))
+		}
+	}
+	stock := slices.Clone(was.BackendRoles)
+	for _, entry := range stockBackendRoles {
+		stock = append(stock, disarmed(entry))
+	}
+	for i, entry := range m.BackendRoles {
+		visit(m.BackendRoles[i:i+1], stock, r.holders(false, entry))
+	}
+	if len(m.AllOf) > 0 {
+		visit(m.AllOf, was.AllOf, r.holders(false, m.AllOf...))
+	}
+	for _, entry := range was.Users {
+		if name, added := strings.CutPrefix(entry, addedStart); added && r.users[strings.TrimSuffix(name, entryEnd)].Attributes == nil {
+			pinned = append(pinned, entry)
+		}
+	}
+	m.Users = append(m.Users, slices.Compact(slices.Sorted(slices.Values(pinned)))...)
+	return m
+}
+
+// isOperators finds the user of an OpensearchUser. The operator would take a lent role away from it again, so it is mapped by name.
+func (r remapping) isOperators(name string) bool {
+	return r.users[name].Attributes[resourceAttribute] != ""
 }
 
 // addGroups returns the roles that they need.
@@ -149,7 +198,8 @@ func (r remapping) addGroups(t tokens, before map[string]mapping) (roles patch) 
 		if !t.taken || t.noNewGroups && !slices.Contains(before[name].BackendRoles, entry) {
 			continue
 		}
-		if r.next[name] = (mapping{append([]string{}, r.next[name].Users...), append(r.next[name].BackendRoles, entry)}); group.Role != nil {
+		m := r.next[name]
+		if r.next[name] = (mapping{append([]string{}, m.Users...), append(m.BackendRoles, entry), append([]string{}, m.AllOf...)}); group.Role != nil {
 			roles = append(roles, operation{"add", pointer(name), role{*group.Role, true}})
 		}
 	}
@@ -171,13 +221,15 @@ func (r remapping) staleRoles(roles map[string]struct{}) (removals patch) {
 
 func (r remapping) changes(before map[string]mapping) (changes patch) {
 	for _, name := range slices.Sorted(maps.Keys(r.next)) {
-		switch was, exists := before[name]; {
+		was, exists := before[name]
+		switch next := r.next[name]; {
 		case !exists:
-			changes = append(changes, operation{"add", pointer(name), r.next[name]})
+			changes = append(changes, operation{"add", pointer(name), next})
 		case r.stale(name):
 			changes = append(changes, operation{"remove", pointer(name), nil})
-		case !slices.Equal(was.Users, r.next[name].Users) || !slices.Equal(was.BackendRoles, r.next[name].BackendRoles):
-			changes = append(changes, operation{"add", pointer(name, "users"), r.next[name].Users}, operation{"add", pointer(name, "backend_roles"), r.next[name].BackendRoles})
+		case !slices.Equal(was.Users, next.Users) || !slices.Equal(was.BackendRoles, next.BackendRoles) || !slices.Equal(was.AllOf, next.AllOf):
+			changes = append(changes, operation{"add", pointer(name, "users"), next.Users}, operation{"add", pointer(name, "backend_roles"), next.BackendRoles},
+				operation{"add", pointer(name, "and_backend_roles"), next.AllOf})
 		}
 	}
 	return changes

@@ -70,6 +70,8 @@ func (s security) users(ctx context.Context) (users map[string]internalUser, err
 type mapping struct {
 	Users        []string `json:"users"`
 	BackendRoles []string `json:"backend_roles"`
+	// AllOf is one entry, which a login matches with all these backend roles.
+	AllOf []string `json:"and_backend_roles"`
 }
 
 func (s security) mappings(ctx context.Context) (mappings map[string]mapping, err error) {
@@ -77,8 +79,9 @@ func (s security) mappings(ctx context.Context) (mappings map[string]mapping, er
 	return mappings, err
 }
 
-// closeHoles also makes a search of all indices mean those that its user may read.
-func (s security) closeHoles(ctx context.Context, users []setup.User, existing map[string]internalUser) error {
+// closeHoles also makes a search of all indices mean those that its user may read. With
+// tenants, whoever can log in can write to one of its own, whatever its roles.
+func (s security) closeHoles(ctx context.Context, users []setup.User, existing map[string]internalUser, tenants bool) error {
 	if err := s.unmap(ctx, users, existing); err != nil {
 		return err
 	}
@@ -86,7 +89,10 @@ func (s security) closeHoles(ctx context.Context, users []setup.User, existing m
 	if err != nil {
 		return err
 	}
-	return s.set(ctx, stored, "do_not_fail_on_forbidden", true)
+	dashboards := map[string]any{}
+	_ = json.Unmarshal(stored.Config.Dynamic["kibana"], &dashboards)
+	dashboards["multitenancy_enabled"] = tenants
+	return s.set(ctx, stored, map[string]any{"do_not_fail_on_forbidden": true, "kibana": dashboards})
 }
 
 // earlierRole matches what an OpensearchRole added to its user's name.
@@ -156,13 +162,17 @@ func (s security) config(ctx context.Context) (whole config, err error) {
 }
 
 // set takes effect at the next reload.
-func (s security) set(ctx context.Context, whole config, name string, value any) error {
-	text, err := json.Marshal(value)
-	if err != nil || bytes.Equal(text, whole.Config.Dynamic[name]) {
-		return err
+func (s security) set(ctx context.Context, whole config, settings map[string]any) error {
+	changed := false
+	for name, value := range settings {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return err
+		}
+		whole.Config.Dynamic[name], changed = text, changed || !bytes.Equal(text, whole.Config.Dynamic[name])
 	}
-	whole.Config.Dynamic[name] = text
-	if text, err = json.Marshal(whole); err != nil {
+	text, err := json.Marshal(whole)
+	if err != nil || !changed {
 		return err
 	}
 	return s.write(ctx, http.MethodPut, fmt.Sprintf("%s?refresh=true&if_seq_no=%d&if_primary_term=%d", configPath, whole.sequence, whole.term), configDocument{text})

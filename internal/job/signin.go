@@ -58,7 +58,7 @@ func (s security) signIn(ctx context.Context, provider *setup.Provider, groups [
 	_, was := domains[tokenDomain]
 	if provider == nil {
 		if delete(domains, tokenDomain); was {
-			if err := s.set(ctx, stored, "authc", domains); err != nil {
+			if err := s.set(ctx, stored, map[string]any{"authc": domains}); err != nil {
 				return err
 			}
 		}
@@ -66,14 +66,14 @@ func (s security) signIn(ctx context.Context, provider *setup.Provider, groups [
 	}
 	wanted, err := s.checkedDomain(ctx, provider, caFile, domains[tokenDomain])
 	if err != nil {
-		done.fault("sign-in stays as it was, because of the provider: %v", err)
+		done.fault("OpenSearch keeps any provider that it had, because of the one in the spec: %v", err)
 		return s.remap(ctx, tokens{taken: was, groups: groups, noNewGroups: true})
 	}
 	if err := s.remap(ctx, tokens{taken: true, groups: groups}); err != nil {
 		return err
 	}
 	domains[tokenDomain] = wanted
-	return s.set(ctx, stored, "authc", domains)
+	return s.set(ctx, stored, map[string]any{"authc": domains})
 }
 
 // checkedDomain asks the provider only about a change, so that its outage fails nothing else.

@@ -26,8 +26,9 @@ func priorityOf(name string, lowest uint32) uint32 {
 	return lowest + crc32.ChecksumIEEE([]byte(name))%1000
 }
 
-// putTemplates returns the names of those that OpenSearch has refused, whose earlier versions stay.
-func putTemplates(ctx context.Context, c *client, templates []setup.Template, done *outcome) (refused []string, err error) {
+// putTemplates returns the names of those whose earlier versions stay. Only the manager checks that
+// it has a template's files, so one that names some waits until every node has them.
+func putTemplates(ctx context.Context, c *client, templates []setup.Template, filesAreThere bool, done *outcome) (unchanged []string, err error) {
 	type composable struct {
 		Patterns   []string        `json:"index_patterns"`
 		Priority   uint32          `json:"priority"`
@@ -35,13 +36,17 @@ func putTemplates(ctx context.Context, c *client, templates []setup.Template, do
 		DataStream *struct{}       `json:"data_stream,omitempty"`
 	}
 	for _, t := range templates {
+		if t.NamesFiles() && !filesAreThere {
+			unchanged = append(unchanged, t.Name)
+			continue
+		}
 		body := composable{t.Patterns, priorityOf(t.Name, livePriority), t.Body, nil}
 		if t.DataStream {
 			body.DataStream = &struct{}{}
 		}
 		if err := c.call(ctx, http.MethodPut, templatePath+ownPrefix+t.Name, body, nil); invalid(err) != "" {
 			done.fault("OpenSearch refuses the template %s (%s)", t.Name, invalid(err))
-			refused = append(refused, t.Name)
+			unchanged = append(unchanged, t.Name)
 		} else if err != nil {
 			return nil, err
 		}
@@ -53,8 +58,8 @@ func putTemplates(ctx context.Context, c *client, templates []setup.Template, do
 		} `json:"index_templates"`
 	}
 	// An entry that was renamed keeps its old template until the new one is taken.
-	if len(refused) > 0 {
-		return refused, nil
+	if len(unchanged) > 0 {
+		return unchanged, nil
 	}
 	if err := c.get(ctx, templatePath+ownPrefix+"*", &existing); err != nil && statusOf(err) != http.StatusNotFound {
 		return nil, err

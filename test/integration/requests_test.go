@@ -95,6 +95,15 @@ func plugin(method, path, body string) request {
 	return func(c caller) (any, error) { return c.perform(method, securityAPI+path, body) }
 }
 
+// inOwnTenant asks for the private tenant that the plugin gives everyone by default.
+func inOwnTenant(next request) request {
+	return func(c caller) (any, error) {
+		c.recorder.tenant = "__user__"
+		defer func() { c.recorder.tenant = "" }()
+		return next(c)
+	}
+}
+
 // withSnapshot gives a request a snapshot to spoil.
 func withSnapshot(next request) request {
 	return func(c caller) (any, error) {
@@ -229,7 +238,7 @@ var requests = map[string][]request{
 	"Write to an index that is named like the user": {put("$user"), bulk("$user")},
 	"Change the audit log or Dashboards' indices, even with `indices: [\"*\"]`": {
 		put("security-auditlog-1"), bulk("security-auditlog-1"), empty("security-auditlog-1"), empty("security-*"), drop("security-auditlog-1"), drop("*"),
-		alias("security-auditlog-1", "orders-more"), reindex("orders", "security-auditlog-1"), put(".kibana_1"), put(".kibana"), drop(".kibana_1"), put(".opendistro_security"),
+		alias("security-auditlog-1", "orders-more"), reindex("orders", "security-auditlog-1"), put(".kibana_1"), put(".kibana"), inOwnTenant(put(".kibana")), drop(".kibana_1"), put(".opendistro_security"),
 	},
 	"Change its password, or read or change users and roles": {
 		func(c caller) (any, error) {

@@ -29,13 +29,16 @@ type recorder struct {
 	http.Transport
 
 	// token takes the place of the password.
-	token  string
-	call   string
-	status int
-	body   []byte
+	token, tenant string
+	call          string
+	status        int
+	body          []byte
 }
 
 func (r *recorder) RoundTrip(req *http.Request) (*http.Response, error) {
+	if r.tenant != "" {
+		req.Header.Set("Securitytenant", r.tenant)
+	}
 	if r.token != "" {
 		req.Header.Set("Authorization", "Bearer "+r.token)
 	}

@@ -110,7 +110,7 @@ func testInheritance(t *testing.T, n *node) {
 	expectFixed()
 	n.expectMay("analyst", theirs, search("invoices"), true)
 	n.expectMay("analyst", theirs, bulk("$user"), true)
-	object.Equal(t, n.get(securityAPI+"securityconfig").Object, asJSON(object.Patch(before, "config: {dynamic: {do_not_fail_on_forbidden: true}}").Object))
+	object.Equal(t, n.get(securityAPI+"securityconfig").Object, asJSON(object.Patch(before, "config: {dynamic: {do_not_fail_on_forbidden: true, kibana: {multitenancy_enabled: false}}}").Object))
 	// With that attribute, the operator would delete the user with its OpensearchUser.
 	object.Equal(t, []any{p.Composed("user-app"), object.At(n.get(securityAPI+"internalusers/search-app"), "search-app.attributes.k8s-uid")}, "[null, null]")
 

@@ -37,15 +37,19 @@ const signInSpec = `{dashboards: {enabled: true}, users: [{name: app, indices: [
 
 func testSignIn(t *testing.T, n *node, version string) {
 	t.Helper()
-	const theirs = "Kz4-made-by-hand-w8Qe"
+	const (
+		theirs     = "Kz4-made-by-hand-w8Qe"
+		byResource = `{"password": "` + theirs + `", "backend_roles": ["readall"], "attributes": {"k8s-uid": "1"}}`
+	)
 	idp, other := provider.Start(t, "127.0.0.1"), provider.Start(t, "127.0.0.1")
 	p := n.adopt(shop.Live(t).Add(object.Secret("shop/client", "clientSecret", "secret"), object.Secret("shop/ca", "ca.crt", idp.CA+other.CA)).Create(shop.XR(signInSpec)))
 	const reads = `{"index_permissions": [{"index_patterns": ["invoices"], "allowed_actions": ["read"]}]}`
 	for _, entry := range [][2]string{
 		{"internalusers/analyst", `{"password": "` + theirs + `", "backend_roles": ["readall", "finance"]}`},
-		{"internalusers/by-resource", `{"password": "` + theirs + `", "backend_roles": ["readall"], "attributes": {"k8s-uid": "1"}}`},
+		{"internalusers/by-resource", byResource},
 		{"roles/by-name", reads}, {"rolesmapping/by-name", `{"users": ["ana*", "search-app"]}`},
 		{"roles/by-backend-role", reads}, {"rolesmapping/by-backend-role", `{"backend_roles": ["finance", "meant-for-tokens"]}`},
+		{"roles/by-more", reads}, {"rolesmapping/by-more", `{"users": ["/an.*st/"], "and_backend_roles": ["finance", "readall"]}`},
 	} {
 		n.do("PUT", securityAPI+entry[0], entry[1])
 	}
@@ -92,6 +96,9 @@ func testSignIn(t *testing.T, n *node, version string) {
 	p.Add(object.Secret("shop/mine", "username", "admin", "password", "Jx9-the-second-one-Tb3")).Edit("{adminCredentialsSecret: {name: mine}}")
 	n.adopt(p).ExpectReady()
 	object.Equal(t, []any{n.caller("admin", "Jx9-the-second-one-Tb3").rolesOf(), n.bearer(idp.Token("{aud: api, sub: admin}")).rolesOf()}, "[[all_access], []]")
+	// It has dropped the other users too, and the operator puts back its own only afterwards.
+	n.do("PUT", securityAPI+"internalusers/by-resource", byResource)
+	object.Equal(t, []any{n.caller("by-resource", theirs).rolesOf(), n.bearer(idp.Token("{aud: api, sub: analyst}")).rolesOf()}, "[[readall], []]")
 	n.configure(p.Edit("{sso: null}"))
 }
 
@@ -150,6 +157,7 @@ func testTokens(t *testing.T, token func(claims string) caller) {
 			t.Errorf("a token with %s has the roles %#v", claims, roles)
 		}
 	}
+	token("sub: admin").expectMay(inOwnTenant(func(c caller) (any, error) { return c.perform("PUT", "/.kibana", "") }), false)
 	object.Equal(t, token("groups: [meant-for-tokens]").rolesOf(), "[by-backend-role]")
 	for _, claims := range []string{fmt.Sprint("exp: ", time.Now().Add(-time.Minute).Unix()), "iss: 'https://other.test'", "sub: CN=admin"} {
 		if roles := token("groups: [on-call], " + claims).rolesOf(); roles != nil {

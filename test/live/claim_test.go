@@ -35,7 +35,7 @@ func (c *cluster) expectLogins(t *testing.T, user login) {
 	}
 }
 
-// testApplication needs both changes to the security plugin's stock configuration, on every node.
+// testApplication needs our changes to the security plugin's stock configuration, on every node.
 func (c *cluster) testApplication(t *testing.T) {
 	app := c.login(t, "-reader-connection")
 	c.admin(t).fill(t, "products", 100)

@@ -64,7 +64,7 @@ func (s *suite) testLogs(t *testing.T) {
 	c, idp := s.newCluster("logs"), provider.Start(t, *listen)
 	defer c.remove()
 	s.Apply(t, object.Namespace(c.namespace), object.Secret(c.namespace+"/logs-client", "clientSecret", "unused"), object.Secret(c.namespace+"/ca", "ca.crt", idp.CA))
-	spec := exampleSpec("logs", fmt.Sprintf(`{version: 2.19.1, poolName: nodes, pools: [{name: warm, nodes: 1}], dashboards: null,
+	spec := exampleSpec("logs", fmt.Sprintf(`{version: 2.19.1, poolName: nodes, pools: [{name: warm, nodes: 2}], dashboards: null,
 		settings: {plugins.index_state_management.job_interval: "1", plugins.index_state_management.jitter: "0"},
 		sso: {issuerURL: %q, caSecret: {name: ca}}, networkPolicy: {enabled: true, egressCidrs: [%s/32]}}`, idp.URL, *listen))
 	c.create(t, v1alpha1.KindClaim, strings.NewReplacer(`"1d"`, `"0h1m"`, `"2d"`, `"0h1m"`, `"30d"`, `"0h3m"`).Replace(spec))

@@ -97,6 +97,8 @@ func (s *Steps) work(store Store, job *object.Object, name string, args []string
 		if strings.Contains(strings.Join(args, " "), UnknownSetting) {
 			return report.Report{Outcome: report.Failed, Message: "OpenSearch does not know the setting " + UnknownSetting}
 		}
+	case step.Configure:
+		return report.Report{Outcome: report.Done, Written: true, Indexed: true}
 	case step.Drain:
 		if s.Blocker != "" && flag(args, "node") != "" {
 			return report.Report{Outcome: report.Waiting, Message: s.Blocker}

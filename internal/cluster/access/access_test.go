@@ -175,10 +175,10 @@ func TestAUserIsRemovedWhileANodeIsDownAndAllAreCheckedWhenItIsBack(t *testing.T
 	lastArg := func() any { return object.At(p.Job("configure"), "spec.template.spec.containers.0.args.5") }
 	object.Patch(p.Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 2}")
 	p.Edit("{users: [{name: b, indices: [x]}]}").Settle()
-	object.Equal(t, []any{configured(p), lastArg()}, "[[step_drain, step_snapshot, step_watch, search-b], --every-node=false]")
+	object.Equal(t, []any{configured(p), lastArg()}, "[[step_drain, step_snapshot, step_watch, search-b], --thorough=false]")
 	object.Patch(p.Work().Get("StatefulSet shop/search-nodes"), "status: {readyReplicas: 3}")
 	p.Settle().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring)
-	object.Equal(t, lastArg(), "--every-node=true")
+	object.Equal(t, lastArg(), "--thorough=true")
 }
 
 func TestAnEditOfAUserIsNotReadyUntilOpenSearchHasIt(t *testing.T) {
@@ -263,4 +263,10 @@ func TestReadyWaitsUntilEveryLoginHasBeenTried(t *testing.T) {
 	p.Steps.Reports = map[string]report.Report{"configure": {}}
 	p.Watch = func() { p.Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonConfiguring) }
 	object.Equal(t, p.Add(object.Secret("shop/mine", "password", "second")).Run().Jobs(), "[configure, watch]")
+}
+
+func TestUsersComeBackOnVolumesThatAreRed(t *testing.T) {
+	p := shop.Running(t, "{users: [{name: a, indices: [x]}]}")
+	object.Patch(p.Composed("cluster"), "{metadata: {annotations: {"+v1alpha1.Group+"/steps: null}}, status: {health: red}}")
+	object.Equal(t, p.Work().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonHealthRed).Status().Users[0].Ready, "true")
 }

@@ -47,7 +47,8 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 	}
 	// With a node down, a login must still be revocable, and a drain needs its user. That run proves less, so another follows.
 	// It cannot wait for the operator's health: under sign-in, an upload leaves the operator's own login with no role.
-	thorough, urgent := base.TakesLogins(), base.Nodes.Ready > 0 && (base.Journal.Equipped != "" || base.Formed() && (base.Shrinking(runs) || base.Nodes.Whole && !base.Answering()))
+	thorough, urgent := base.TakesLogins(), base.Nodes.Ready > 0 && (base.Journal.Equipped != "" || base.Formed() && (base.Shrinking(runs) || base.Nodes.Whole && !base.Serving()))
+	thorough = thorough && (base.Nodes.Current || !slices.ContainsFunc(s.Orders, func(o step.Orders) bool { return o.AfterRestart }))
 	if thorough {
 		subject += trustSuffix(steps.Served.CA)
 	}
@@ -57,18 +58,17 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 			return configureJob(runs, steps.Served, logins, s.Orders, len(admin) > 0, thorough)
 		}})
 	}
-	if state.Done() || state.Written {
+	if state.Written {
 		for i, l := range logins {
 			if slices.Contains(state.Refused, i) {
 				delete(proofs, l.Name)
 			}
 		}
-		steps.Journal.Equipped, steps.Journal.Logins = steps.Equipment, proofs
+		steps.Journal.Equipped, steps.Journal.Logins, steps.Journal.Indexed = steps.Equipment, proofs, state.Indexed
 	}
 	switch r.Findings = state.Trouble; {
 	case state.Done() && thorough:
-	// A template may name a file that only restarted nodes have.
-	case state.Failed() && thorough && base.Nodes.Current:
+	case state.Failed() && thorough:
 		r.Fail(v1alpha1.ReasonConfigureFailed, "%s is not set up as its spec says: %s. Correct the spec, or the Secrets that it names. It is tried again.", runs.ClusterRef(), state.Why())
 	case state.Message != "":
 		r.Wait(v1alpha1.ReasonConfiguring, "%s So far, %s. If this lasts, check that pods in the namespace can reach the nodes.", checking, state.Why())
@@ -105,7 +105,7 @@ func configureJob(runs *model.Cluster, served model.Served, logins []login, othe
 		all.Args = append(all.Args, "--check="+upstream.AdminUsername)
 		all.Files = append(all.Files, step.Projected(runs.AdminConnectionSecret(), model.PasswordKey, upstream.AdminUsername))
 	}
-	all.Order("every-node", thorough)
+	all.Order("thorough", thorough)
 	for _, orders := range others {
 		all.Args, all.Files = append(all.Args, orders.Args...), append(all.Files, orders.Files...)
 	}

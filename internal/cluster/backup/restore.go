@@ -83,7 +83,7 @@ func Restore(steps *step.Steps, runs *model.Cluster, base *model.Baseline) (r co
 		remedy = "Correct that or spec.restore. With restore.prefix it restores beside the indices that exist."
 	}
 	// The operator registers a repository only when every node is up, and has its keys. Templates come first.
-	if configured := steps.Journal.Runs[step.Configure]; configured.Done(configured.Subject) && base.Answering() && base.Nodes.Whole && base.Nodes.Current || step.Started(base, step.Restore) {
+	if base.Journal.Indexed && base.Answering() && base.Nodes.Whole && base.Nodes.Current || step.Started(base, step.Restore) {
 		task.Job = steps.AsItself(runs, step.Restore, args...)
 	}
 	state := steps.Run(task)

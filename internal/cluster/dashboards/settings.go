@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
@@ -25,6 +26,7 @@ var reservedSettings = []struct {
 }{
 	{[]string{"server.host", "server.port", "server.name", "server.basePath", "server.rewriteBasePath"}, "would move the address that the operator probes"},
 	{[]string{"server.ssl", "opensearch.hosts", "opensearch.username", "opensearch.ssl", "opensearch_security.enabled", "opensearch_security.auth.anonymous_auth_enabled"}, "could undo security"},
+	{[]string{"opensearch_security.auth.unauthenticated_routes"}, "would open routes to all, and shut out the operator's probe"},
 	{
 		[]string{
 			"opensearch_security.auth.type", "opensearch_security.auth.multiple_auth_enabled", "opensearch_security.openid.connect_url", "opensearch_security.openid.client_id",
@@ -67,4 +69,12 @@ func spelt(text string) string {
 		return model.ASCIIJSON(list)
 	}
 	return model.ASCIIJSON(text)
+}
+
+// Orders turn on OpenSearch's side of tenants only where Dashboards is to use them.
+func Orders(runs *model.Cluster) (o step.Orders) {
+	if runs.Spec.Dashboards.Settings["opensearch_security.multitenancy.enabled"] == "true" {
+		o.Args = []string{"--tenants"}
+	}
+	return o
 }

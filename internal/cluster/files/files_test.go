@@ -71,6 +71,8 @@ func TestAFileThatAnIndexNeedsStays(t *testing.T) {
 		p.Steps.Reports = map[string]report.Report{"inspect": {Outcome: report.Failed, Message: "index a needs files/words/a.txt, which would be gone"}}
 		remove(p)
 		object.Equal(t, served(p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonTrialFailed, "index a needs files/words/a.txt")), "first")
+		object.Patch(p.Composed("cluster"), "status: {health: unknown}")
+		object.Equal(t, served(p.Work()), "first")
 		object.Equal(t, copies(p.Add(words("a.txt", "first")).Edit("{"+entry+"}").Run().ExpectReady()), "1")
 	}
 }
@@ -95,4 +97,19 @@ func TestAShardThatCannotStartIsAWarningWithItsCause(t *testing.T) {
 	p := running(t)
 	p.Steps.Sight = report.Sight{Failing: "a", Failure: "files/words/a.txt is not readable"}
 	p.Run().ExpectWarning("index a cannot start: files/words/a.txt is not readable")
+}
+
+func TestATemplateThatNamesANewFileWaitsForEveryNode(t *testing.T) {
+	p, runs := shop.Running(t, "{}").Add(words("a.txt", "first")), 0
+	p.Watch = func() {
+		if args := object.As[[]string](object.At(p.Job("configure"), "spec.template.spec.containers.0.args")); slices.Contains(args, "--thorough=true") {
+			runs++
+			object.Equal(t, object.At(p.Get("StatefulSet shop/search-nodes"), "status.updatedReplicas"), "3")
+		}
+		object.Patch(p.Composed("cluster"), "status: {health: yellow}")
+	}
+	for p.Edit("{" + entry + ", " + template + "}").Settle(); !p.Status().Ready; {
+		p.Step()
+	}
+	object.Equal(t, runs > 0, "true")
 }

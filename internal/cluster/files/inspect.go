@@ -21,8 +21,8 @@ func Inspect(steps *step.Steps, runs *model.Cluster, base *model.Baseline, f Fac
 	changed := slices.ContainsFunc(mounted(base.Running.Spec), func(old upstream.Volume) bool {
 		return !slices.ContainsFunc(f.volumes, func(v upstream.Volume) bool { return v.ConfigMap.Name == old.ConfigMap.Name })
 	})
-	// No step blocks a repair, and a cluster that does not answer has no index to lose by one.
-	if !changed || !base.Answering() {
+	// No step blocks a repair, and with no node up there is none to ask.
+	if !changed || base.Nodes.Ready == 0 {
 		return r
 	}
 	task := step.Task{Name: step.Inspect, Subject: model.Digest(model.JSON(f.volumes))}

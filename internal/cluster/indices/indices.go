@@ -55,7 +55,9 @@ func auditLogIsDaily(want *model.Cluster) bool {
 // Orders are for the Configure step.
 func Orders(runs *model.Cluster, restoring bool) (o step.Orders) {
 	for _, entry := range runs.Spec.IndexTemplates {
-		o.Order("template", templateOf(runs, entry))
+		t := templateOf(runs, entry)
+		o.Order("template", t)
+		o.AfterRestart = o.AfterRestart || t.NamesFiles()
 	}
 	if auditLogIsDaily(runs) && !slices.ContainsFunc(runs.Spec.IndexTemplates, isAuditLog) {
 		o.Args = append(o.Args, "--audit-log="+auditLogLife.String())
@@ -79,16 +81,18 @@ func templateOf(want *model.Cluster, entry v1alpha1.IndexTemplate) setup.Templat
 	}
 	if r.MoveToPool != "" {
 		// By name, since a new attribute would restart the nodes.
-		t.Retention.MoveTo = want.Child(string(r.MoveToPool)) + "-*"
+		t.Retention.MoveTo = want.Child(string(r.MoveToPool)) + setup.PoolEnd
 		entry.Template.Settings = keptOff(entry.Template.Settings, t.Retention.MoveTo)
 	}
 	t.Body = json.RawMessage(model.JSON(entry.Template))
 	return t
 }
 
+var filter = regexp.MustCompile(`[".](require|include|exclude)[".]`)
+
 // keptOff starts new indices on the other nodes, unless the settings place them.
 func keptOff(settings *runtime.RawExtension, nodes string) *runtime.RawExtension {
-	if strings.Contains(model.JSON(settings), "allocation") {
+	if text := model.JSON(settings); strings.Contains(text, "allocation") && filter.MatchString(text) {
 		return settings
 	}
 	entries := model.Overlaid(model.Recast[map[string]any](settings), map[string]any{"index.routing.allocation.exclude._name": nodes})

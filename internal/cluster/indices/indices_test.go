@@ -42,7 +42,8 @@ func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 		stream("deleteAfter: 1y"):                                   retention + ".deleteAfter: a time in w, d, h and m",
 		stream("moveAfter: 1d"):                                     retention + ": needs both",
 		stream("moveAfter: 2w, moveToPool: warm, deleteAfter: 14d"): retention + ".moveAfter: is not before deleteAfter",
-		stream("moveAfter: 1d, moveToPool: front"):                  retention + ".moveToPool: not a pool with nodes and the data role",
+		strings.Replace(stream("moveAfter: 1d, moveToPool: warm"), "nodes: 2", "nodes: 1", 1):                           retention + ".moveToPool: each shard has 2 copies",
+		stream("moveAfter: 1d, moveToPool: front"):                                                                      retention + ".moveToPool: not a pool with nodes and the data role",
 		strings.Replace(stream("moveAfter: 1d, moveToPool: warm"), "nodes: 2", "nodes: 0", 1):                           retention + ".moveToPool: not a pool with nodes",
 		strings.Replace(stream("moveAfter: 1d, moveToPool: warm"), "front, nodes: 1, roles: []", "warm-2, nodes: 1", 1): retention + ".moveToPool: cannot be told by name",
 	})
@@ -97,8 +98,9 @@ func TestPoliciesMatchTheirGoldens(t *testing.T) {
 
 func TestNewIndicesStartOffThePoolThatTheyMoveTo(t *testing.T) {
 	for settings, want := range map[string]string{
-		"null":                  "{index.routing.allocation.exclude._name: search-warm-*}",
-		"{number_of_shards: 2}": "{number_of_shards: 2, index.routing.allocation.exclude._name: search-warm-*}",
+		"null":                  "{index.routing.allocation.exclude._name: search-warm-**}",
+		"{number_of_shards: 2}": "{number_of_shards: 2, index.routing.allocation.exclude._name: search-warm-**}",
+		"{routing.allocation.total_shards_per_node: 2}":    "{routing.allocation.total_shards_per_node: 2, index.routing.allocation.exclude._name: search-warm-**}",
 		"{routing: {allocation: {require: {disk: fast}}}}": "{routing: {allocation: {require: {disk: fast}}}}",
 	} {
 		spec := strings.Replace(stream("moveAfter: 1d, moveToPool: warm"), "dataStream", "template: {settings: "+settings+"}, dataStream", 1)
@@ -117,6 +119,6 @@ func TestARestoreWaitsForTheTemplates(t *testing.T) {
 	p.Steps.Reports = map[string]report.Report{"configure": {Outcome: report.Failed, Written: true, Message: "OpenSearch refuses the template logs"}, "restore": {}}
 	p.Create(shop.XR(stream(""))).Edit("{restore: {}, "+shop.Snapshots+"}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonConfigureFailed, "refuses the template logs")
 	object.Equal(t, p.Jobs(), "[configure, watch]")
-	delete(p.Steps.Reports, "configure")
-	object.Equal(t, p.Edit("{indexTemplates: []}").Run().Jobs(), "[restore, watch]")
+	p.Steps.Reports["configure"] = report.Report{Outcome: report.Failed, Written: true, Indexed: true, Message: "the provider cannot be reached"}
+	object.Equal(t, p.Edit("{indexTemplates: []}").Run().Jobs(), "[configure, restore, watch]")
 }

@@ -3,6 +3,7 @@ package indices
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -92,18 +93,36 @@ func validateRetention(want *model.Cluster, r *compose.Report, path string, entr
 	case keep.MoveAfter != "" && keep.DeleteAfter != "" && duration(keep.MoveAfter) >= duration(keep.DeleteAfter):
 		r.Refuse(path+".moveAfter", "is not before deleteAfter, and both count from the rollover; shorten it")
 	case keep.MoveToPool != "":
-		validatePool(want, r, path+".moveToPool", keep.MoveToPool)
+		validatePool(want, r, path+".moveToPool", keep.MoveToPool, copiesOf(entry))
 	}
 }
 
+var replicas = regexp.MustCompile(`number_of_replicas":"?([0-9]{1,4})`)
+
+func copiesOf(entry v1alpha1.IndexTemplate) int {
+	count := 1
+	if found := replicas.FindStringSubmatch(model.JSON(entry.Template.Settings)); found != nil {
+		count, _ = strconv.Atoi(found[1])
+	}
+	return count + 1
+}
+
 // validatePool matters because the plugin reports a move to no node as a success.
-func validatePool(want *model.Cluster, r *compose.Report, path string, name v1alpha1.DNSLabel) {
+func validatePool(want *model.Cluster, r *compose.Report, path string, name v1alpha1.DNSLabel, copies int) {
 	holders := slices.DeleteFunc(slices.Clone(want.Pools), func(p model.Pool) bool { return p.Nodes == 0 || !slices.Contains(p.Roles, v1alpha1.RoleData) })
+	var inside, outside int
+	for _, p := range holders {
+		if p.Name == name {
+			inside += int(p.Nodes)
+		} else {
+			outside += int(p.Nodes)
+		}
+	}
 	switch i := slices.IndexFunc(holders, func(p model.Pool) bool { return strings.HasPrefix(string(p.Name), string(name)+"-") }); {
-	case !slices.ContainsFunc(holders, func(p model.Pool) bool { return p.Name == name }):
+	case inside == 0:
 		r.Refuse(path, "%s is not a pool with nodes and the data role; name one, or remove the move first", name)
-	case len(holders) == 1:
-		r.Refuse(path, "%s is the only pool with the data role, so new indices would have nowhere to start", name)
+	case min(inside, outside) < copies:
+		r.Refuse(path, "each shard has %d copies, so that many data nodes must be in %s, and as many outside it; add nodes, or lower number_of_replicas in the template", copies, name)
 	case i >= 0:
 		r.Refuse(path, "the nodes of %s cannot be told by name from those of %s; use another pool", name, holders[i].Name)
 	}

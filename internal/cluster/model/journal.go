@@ -23,6 +23,8 @@ type Journal struct {
 	Equipped string `json:"equipped,omitempty"`
 	// Logins has, by username, a digest of the password and the rights that OpenSearch has taken.
 	Logins map[string]string `json:"logins,omitempty"`
+	// Indexed means that OpenSearch had every template and policy when it got those.
+	Indexed bool `json:"indexed,omitempty"`
 	// Sight is what Watch saw last.
 	Sight report.Sight `json:"sight,omitzero"`
 }

@@ -108,6 +108,8 @@ type Orders struct {
 	// Files are put beside the passwords. Digest changes with their content.
 	Files  []corev1.VolumeProjection
 	Digest string
+	// AfterRestart means that some of it waits until every node is current.
+	AfterRestart bool
 }
 
 // Order adds a flag whose value is JSON.

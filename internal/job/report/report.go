@@ -19,6 +19,8 @@ type Report struct {
 	// Written means that Configure has written its users, whatever else went wrong, but for those at the positions Refused.
 	Written bool  `json:"written,omitempty"`
 	Refused []int `json:"refused,omitempty"`
+	// Indexed means that it has put every template and policy.
+	Indexed bool `json:"indexed,omitempty"`
 }
 
 // Sight is what Watch sees. It has no figures, since each change is a write.

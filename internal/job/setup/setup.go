@@ -69,3 +69,9 @@ type Template struct {
 	Body       json.RawMessage `json:"body"`
 	Retention  Retention       `json:"retention,omitzero"`
 }
+
+// NamesFiles reports whether it uses any of spec.files.
+func (t Template) NamesFiles() bool { return strings.Contains(string(t.Body), `"files/`) }
+
+// PoolEnd ends the pattern of a pool's nodes. Its second star tells our placement from a team's own.
+const PoolEnd = "-**"
