@@ -133,7 +133,7 @@ func testDrill(t *testing.T, first, second backupRig, repository string) {
 	time.Sleep(3 * time.Second)
 	second.snapshot.succeeds(everySecond, "--grace=1s")
 	// OpenSearch itself stops a cluster that comes back, and which has not seen the other's snapshots.
-	first.snapshot.fails("concurrently")
+	first.snapshot.fails("concurrent modification")
 	nextSecond()
 	second.snapshot.succeeds("--keep=1")
 	if got := second.snapshots("SUCCESS"); len(got) != len(earlier)+1 || !slices.Equal(got[:len(earlier)], earlier) {
