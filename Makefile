@@ -23,11 +23,11 @@ help:
 build:
 	@go build -trimpath -ldflags '-X main.version=$(VERSION) -X main.image=$(or $(REGISTRY),$(STAND_IN_REGISTRY))/function-opensearch:$(VERSION)' -o $(BIN)/function-opensearch .
 
-## render       print the manifests of XR; also takes COMPOSITION, OBSERVED and REQUIRED
+## render       print the manifests of XR; also takes INPUT, COMPOSITION, OBSERVED and REQUIRED
 render: $(BIN)/crossplane $(BIN)/crossplane-core build
 	@go build -trimpath -o $(BIN)/render ./hack/render
-	@$(BIN)/render --composition="$$COMPOSITION" --observed="$$OBSERVED" --required="$$REQUIRED" -- "$$XR"
-export XR COMPOSITION OBSERVED REQUIRED
+	@$(BIN)/render --input="$$INPUT" --composition="$$COMPOSITION" --observed="$$OBSERVED" --required="$$REQUIRED" -- "$$XR"
+export XR INPUT COMPOSITION OBSERVED REQUIRED PULL_SECRET
 
 ## test         every test that needs only Go
 test:
@@ -87,14 +87,14 @@ export PEER_TEMPLATE
 fleet: $(CONTROL_PLANE) build
 	go test -trimpath -tags e2e,bench -count 1 -timeout 120m -v -run '^Test(Fleet|UnrelatedPods)$$' ./test/e2e $(TESTFLAGS)
 
-## xpkg         build the packages into dist, for REGISTRY and VERSION
+## xpkg         build the packages into dist, for REGISTRY and VERSION; also takes INPUT and PULL_SECRET
 xpkg: $(BIN)/crossplane
-	go run -trimpath ./hack/xpkg --registry "$(or $(REGISTRY),$(STAND_IN_REGISTRY))" --version "$(VERSION)"
+	go run -trimpath ./hack/xpkg --registry "$(or $(REGISTRY),$(STAND_IN_REGISTRY))" --version "$(VERSION)" --input="$$INPUT" --pull-secret="$$PULL_SECRET"
 
-## push         build and push the packages to REGISTRY as VERSION
+## push         build and push the packages to REGISTRY as VERSION; also takes INPUT and PULL_SECRET
 push: $(BIN)/crossplane
 	$(if $(REGISTRY),,$(error Set REGISTRY, such as REGISTRY=registry.example.com/platform))
-	go run -trimpath ./hack/xpkg --registry "$(REGISTRY)" --version "$(VERSION)" --push
+	go run -trimpath ./hack/xpkg --registry "$(REGISTRY)" --version "$(VERSION)" --input="$$INPUT" --pull-secret="$$PULL_SECRET" --push
 
 clean:
 	rm -rf .cache dist

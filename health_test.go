@@ -78,6 +78,7 @@ func TestGitOpsHealthChecksFollowTheStatus(t *testing.T) {
 		{"development", "cluster", "cluster-red", "", broken},
 		{"operator", "helm-release", "release-ready", "", healthy},
 		{"operator", "helm-release", "release-failed-timeout", "", broken},
+		{"claim", "cluster", "cluster-ready", "status: {phase: Stopped, ready: false}", "[Suspended, current]"},
 		{"bootstrap", "installation", "", "", waiting},
 		{"claim", "cluster", "cluster-ready", "status: null", waiting},
 		{"claim", "cluster", "cluster-ready", "metadata: {generation: 3}", waiting},

@@ -52,7 +52,7 @@ func expectWithinBounds(t *rapid.T, p *sim.Plane) {
 	for _, pool := range spec.NodePools {
 		tooLarge := new(resource.MustParse(pool.Resources.Limits["memory"])).Value() > 4<<30 || bytesIn(pool) > 20<<30
 		misplaced := pool.NodeSelector["tier"] != "search" || len(pool.Tolerations) > 0 || pool.Persistence.PVC.StorageClass != "fast-expandable"
-		if pool.Replicas > 0 && (tooLarge || misplaced || len(pool.Env)+len(pool.AdditionalConfig) > 0) {
+		if pool.Replicas > 0 && (tooLarge || misplaced || len(shop.Env(p))+len(pool.AdditionalConfig) > 0) {
 			t.Fatalf("%+v runs", pool)
 		}
 	}

@@ -39,8 +39,13 @@ var (
 		"{users: [{name: app, indices: [a]}]}", "{users: [{name: app, indices: [a], passwordSecret: {name: evidence-admin-credentials}}]}", "{users: []}",
 		"{sso: {issuerURL: 'https://login.test', clientID: a, clientSecret: {name: snapshot-credentials, key: secretKey}}, groups: [{name: a, indices: [a]}]}", "{sso: null}",
 		"{indexTemplates: [{name: a, patterns: [a*], dataStream: true, template: {settings: {a: b}}, retention: {deleteAfter: 2w}}]}", "{files: [{name: a, configMap: absent}]}",
+		"{nodes: 1}", "{stopped: true}", "{stopped: false}", "{plan: large}", "{heap: 60%}", "{podMetadata: {labels: {team: a}}}", "{storage: {deleteWithCluster: true}}",
+		"{expose: {api: {type: Gateway, host: search.a.test, gateway: {name: a}}}}",
 	}
-	inputs = []string{"{}", "defaults: {version: 3.5.0, nodes: 7, storage: {size: 1Gi}}", "fixed: {nodes: 4}", "limits: {maxNodes: 3}", "diagnostics: {pods: false}", "misspelt: true"}
+	inputs = []string{
+		"{}", "defaults: {version: 3.5.0, nodes: 7, storage: {size: 1Gi}}", "fixed: {nodes: 4}", "limits: {maxNodes: 3}", "diagnostics: {pods: false}", "misspelt: true",
+		"{revision: a, defaults: {version: 3.5.0}, plans: {large: {nodes: 5, storage: {size: 20Gi}}}}",
+	}
 	states = []string{"cluster-ready", "cluster-red", "cluster-starting", "cluster-upgrading", "cluster-missing-secret"}
 	junk   = []string{"null", "true", "-1", "1e30", "''", "text", "[]", "[null]", "[[a]]", "{}", "{a: b}"}
 )

@@ -61,7 +61,7 @@ func TestTheXRDRefusesEarly(t *testing.T) {
 		"{namespace: b}":   "namespace is immutable",
 		"{poolName: b}":    "poolName is immutable",
 		"{version: 2.9.0}": "2.19.1 or later",
-		"{nodes: 2}":       "greater than or equal to 3",
+		"{nodes: 2}":       "must be 1, or 3 or more",
 		"{roles: [data]}":  "must include cluster_manager",
 		"{pools: [{name: a, nodes: 1}, {name: a, nodes: 1}]}":         "unique",
 		"{users: [{name: monitor, indices: [a]}]}":                    "reserved",

@@ -18,10 +18,13 @@ rules:
 - apiGroups: [networking.k8s.io]
   resources: [ingresses, networkpolicies]
   verbs: [get, list, watch, create, update, patch, delete]
+- apiGroups: [gateway.networking.k8s.io]
+  resources: [backendtlspolicies, httproutes]
+  verbs: [get, list, watch, create, update, patch, delete]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, update, patch, delete]
-# A step that repairs what the operator is stuck on gets a Role for one object.
+# A step that does what the operator will not gets a Role for the objects that it names.
 # With neither escalate nor bind, Crossplane can grant only rights that it has.
 - apiGroups: [rbac.authorization.k8s.io]
   resources: [rolebindings, roles]
@@ -29,6 +32,9 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [delete]
+- apiGroups: [""]
+  resources: [persistentvolumeclaims]
+  verbs: [patch]
 - apiGroups: [opensearch.org]
   resources: [opensearchclusters/status]
   verbs: [patch]

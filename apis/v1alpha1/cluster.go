@@ -83,6 +83,14 @@ type ClusterSpec struct {
 	// Default: owned-delete on an XOpenSearchCluster, else external-retain.
 	Lifecycle Lifecycle `json:"lifecycle,omitempty"`
 
+	// One of the platform's plans, which the other fields override. A change
+	// applies that plan. Default: the platform's, if it has one.
+	Plan DNSLabel `json:"plan,omitempty"`
+
+	// Removes the pods, and keeps the volumes, Secrets and addresses. Other
+	// edits wait until the cluster is started. Default: false.
+	Stopped *bool `json:"stopped,omitempty"`
+
 	// production turns on the NetworkPolicy, a disruption budget, zone spread,
 	// deletion protection and larger resources. Default: development.
 	Profile Profile `json:"profile,omitempty"`
@@ -93,9 +101,10 @@ type ClusterSpec struct {
 	Version Version `json:"version,omitempty"`
 
 	// Number of nodes in the first pool, which holds the cluster managers.
-	// Default: 3.
-	// +kubebuilder:validation:Minimum=3
+	// Never 2, and 1 only in development. Default: 3.
+	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=200
+	// +kubebuilder:validation:XValidation:rule="self != 2",message="nodes must be 1, or 3 or more: two nodes stop when either does"
 	Nodes *int32 `json:"nodes,omitempty"`
 
 	// Roles of the first pool. Must include cluster_manager. Default:
@@ -104,12 +113,16 @@ type ClusterSpec struct {
 	// +kubebuilder:validation:XValidation:rule="'cluster_manager' in self",message="roles must include cluster_manager"
 	Roles []Role `json:"roles,omitzero"`
 
-	// CPU and memory of each node. The heap is half the memory request.
-	// Default: 500m and 2Gi in development, 1 CPU and 4Gi in production.
+	// CPU and memory of each node. Default: 500m and 2Gi in development, 1 CPU
+	// and 4Gi in production.
 	Resources Resources `json:"resources,omitzero"`
 
+	// The JVM's heap: a size, or a percentage of the memory request, which gives
+	// at most 31Gi. Default: 50%.
+	Heap Heap `json:"heap,omitempty"`
+
 	// The volume of each node.
-	Storage Storage `json:"storage,omitzero"`
+	Storage ClusterStorage `json:"storage,omitzero"`
 
 	// How many nodes, over all pools, a host's drain may evict. None may while
 	// shards recover. Default: one in production, no budget in development.
@@ -158,6 +171,9 @@ type ClusterSpec struct {
 
 	// Where the pods run.
 	Placement Placement `json:"placement,omitzero"`
+
+	// Labels and annotations of every pod and volume. A change restarts the nodes.
+	PodMetadata PodMetadata `json:"podMetadata,omitzero"`
 
 	// Entries of opensearch.yml. Write a list as a JSON array in a string.
 	Settings Settings `json:"settings,omitempty"`

@@ -35,20 +35,22 @@ type Expose struct {
 }
 
 // ExposureType is a way in.
-// +kubebuilder:validation:Enum=LoadBalancer;Ingress
+// +kubebuilder:validation:Enum=LoadBalancer;Ingress;Gateway
 type ExposureType string
 
 // Ways in.
 const (
 	LoadBalancer ExposureType = "LoadBalancer"
 	Ingress      ExposureType = "Ingress"
+	Gateway      ExposureType = "Gateway"
 )
 
 // Exposure is one way in.
 type Exposure struct {
 	// The kind of object to compose.
 	Type ExposureType `json:"type,omitempty"`
-	// The public name, which is added to the certificate. Required for Ingress.
+	// The public name, which is added to the certificate. Required for Ingress
+	// and Gateway.
 	Host Host `json:"host,omitempty"`
 	// The IngressClass, or the load balancer's class.
 	// +kubebuilder:title="a class name"
@@ -56,10 +58,20 @@ type Exposure struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$`
 	ClassName string `json:"className,omitempty"`
-	// Annotations of the Service or Ingress.
+	// Annotations of the Service, Ingress or HTTPRoute.
 	// +kubebuilder:validation:MaxProperties=64
 	Annotations map[string]Text `json:"annotations,omitempty"`
 	// Address ranges that may use the load balancer. Default: all.
 	// +kubebuilder:validation:MaxItems=256
 	SourceCIDRs []CIDR `json:"sourceCidrs,omitzero"`
+	// The Gateway whose listener on port 443 takes the route.
+	Gateway GatewayRef `json:"gateway,omitzero"`
+}
+
+// GatewayRef names a Gateway.
+type GatewayRef struct {
+	// Its name. Required for type Gateway.
+	Name ObjectName `json:"name,omitempty"`
+	// Its namespace. Default: the cluster's.
+	Namespace DNSLabel `json:"namespace,omitempty"`
 }

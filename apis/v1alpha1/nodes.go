@@ -44,6 +44,9 @@ type Pool struct {
 	// CPU and memory of each node. Default: the cluster's.
 	Resources Resources `json:"resources,omitzero"`
 
+	// The JVM's heap. Default: the cluster's.
+	Heap Heap `json:"heap,omitempty"`
+
 	// The volume of each node. Default: the cluster's.
 	Storage Storage `json:"storage,omitzero"`
 
@@ -91,6 +94,31 @@ type Storage struct {
 	StorageClassName ObjectName `json:"storageClassName,omitempty"`
 }
 
+// ClusterStorage is the first pool's volume, and what becomes of all of them.
+type ClusterStorage struct {
+	Storage `json:",inline"`
+
+	// Deletes the volumes and the record when this resource is deleted, and at
+	// no other time. Only in development. Default: false.
+	DeleteWithCluster *bool `json:"deleteWithCluster,omitempty"`
+}
+
+// Heap is a size, or a share of the memory request.
+// +kubebuilder:title="a size with a Kubernetes unit, or a percentage"
+// +kubebuilder:example="60%"
+// +kubebuilder:validation:MaxLength=16
+// +kubebuilder:validation:Pattern=`^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$`
+type Heap string
+
+// PodMetadata is put on pods and volumes.
+type PodMetadata struct {
+	// Labels, other than those that the operator or the function selects by.
+	Labels Labels `json:"labels,omitempty"`
+	// Annotations, of 16 KiB in all.
+	// +kubebuilder:validation:MaxProperties=64
+	Annotations map[string]Text `json:"annotations,omitempty"`
+}
+
 // DisruptionBudget limits evictions.
 // +kubebuilder:validation:XValidation:rule="!(has(self.minAvailable) && has(self.maxUnavailable))",message="set minAvailable or maxUnavailable, not both"
 type DisruptionBudget struct {
@@ -121,8 +149,12 @@ type Placement struct {
 	Tolerations []Toleration `json:"tolerations,omitzero"`
 	// PriorityClass of the pods.
 	PriorityClassName ObjectName `json:"priorityClassName,omitempty"`
-	// Prefers an even spread over zones. Default: true in production.
+	// Prefers an even spread of pods over zones, and keeps a shard's copies in
+	// different ones. Default: true in production.
 	SpreadAcrossZones *bool `json:"spreadAcrossZones,omitempty"`
+	// Demands a host that has no other node of the cluster. Default: false, which
+	// only prefers one.
+	OnePerHost *bool `json:"onePerHost,omitempty"`
 }
 
 // Toleration is a Kubernetes toleration.

@@ -49,6 +49,9 @@ const (
 	ReasonSnapshotFailed          Reason = "SnapshotFailed"
 	ReasonConfigureFailed         Reason = "ConfigureFailed"
 	ReasonWritesBlocked           Reason = "WritesBlocked"
+	ReasonRouteRefused            Reason = "RouteRefused"
+	ReasonStopping                Reason = "Stopping"
+	ReasonStopped                 Reason = "Stopped"
 )
 
 // Reasons of an installation or a bootstrap.

@@ -1,7 +1,7 @@
 package v1alpha1
 
 // Phase is a one-word state.
-// +kubebuilder:validation:Enum=Installing;Ready;Failed
+// +kubebuilder:validation:Enum=Installing;Ready;Failed;Stopped
 type Phase string
 
 // Phases.
@@ -9,6 +9,7 @@ const (
 	PhaseInstalling Phase = "Installing"
 	PhaseReady      Phase = "Ready"
 	PhaseFailed     Phase = "Failed"
+	PhaseStopped    Phase = "Stopped"
 )
 
 // The conditions that every response carries.
@@ -23,7 +24,7 @@ type Summary struct {
 	Ready bool `json:"ready"`
 	// True exactly when the phase is Failed.
 	Failed bool `json:"failed"`
-	// Ready, Installing (on its way) or Failed (needs a person).
+	// Ready, Installing (on its way), Failed (needs a person) or, for a cluster, Stopped.
 	Phase Phase `json:"phase"`
 	// The cause of the phase, in one word.
 	Reason Reason `json:"reason"`
@@ -66,6 +67,10 @@ type ClusterStatus struct {
 	CredentialsSecret string `json:"credentialsSecret"`
 	// The OpenSearch version that the operator reports.
 	Version string `json:"version"`
+	// The platform's plan that the cluster runs, if any.
+	Plan string `json:"plan,omitempty"`
+	// The revision of the platform's values that it has taken, if any.
+	Revision string `json:"revision,omitempty"`
 	// Number of nodes whose pods are ready.
 	AvailableNodes int32 `json:"availableNodes"`
 	// green, yellow, red or unknown.

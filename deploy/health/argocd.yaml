@@ -22,5 +22,5 @@ data:
             return {status = "Progressing", message = "Crossplane has not seen the last edit."}
           end
         end
-        local health = {Ready = "Healthy", Failed = "Degraded"}
+        local health = {Ready = "Healthy", Failed = "Degraded", Stopped = "Suspended"}
         return {status = health[status.phase or ""] or "Progressing", message = status.message or "Waiting for a status."}

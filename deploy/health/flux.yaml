@@ -22,7 +22,7 @@ spec:
     failed: >-
       (has(status.failed) && status.failed) ||
       status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
-    current: has(status.ready) && status.ready
+    current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: OpenSearchInstance
     inProgress: >-
@@ -31,7 +31,7 @@ spec:
     failed: >-
       (has(status.failed) && status.failed) ||
       status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
-    current: has(status.ready) && status.ready
+    current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: XOpenSearchCluster
     inProgress: >-
@@ -40,7 +40,7 @@ spec:
     failed: >-
       (has(status.failed) && status.failed) ||
       status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
-    current: has(status.ready) && status.ready
+    current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: XOpenSearchOperator
     inProgress: >-

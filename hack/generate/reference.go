@@ -17,6 +17,7 @@ func referencePage(cluster, operator, bootstrap, input props) string {
 	for _, name := range []string{"apiVersion", "kind", "metadata"} {
 		delete(input.Properties, name)
 	}
+	input.Properties["plans"].AdditionalProperties.Schema = &props{Type: "object"}
 	for _, name := range []string{"defaults", "fixed"} {
 		input.Properties[name] = props{Type: "object", Description: input.Properties[name].Description}
 	}

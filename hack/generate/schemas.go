@@ -88,6 +88,10 @@ func constant(value string) props {
 
 func inputCRD(crd *extv1.CustomResourceDefinition) object {
 	spec := crd.Spec.DeepCopy()
-	spec.Versions[0].Schema.OpenAPIV3Schema = ptr.To(edited(root(crd), published))
+	spec.Versions[0].Schema.OpenAPIV3Schema = ptr.To(edited(root(crd), func(s *props) {
+		published(s)
+		// No API server sees an input, and it would refuse the cost of the rules under plans.
+		s.XValidations = nil
+	}))
 	return object{APIVersion: crd.APIVersion, Kind: crd.Kind, Metadata: metadata{Name: crd.Name}, Spec: spec}
 }

@@ -71,6 +71,7 @@ var (
 		{Name: "VERSION", Type: "string", JSONPath: ".status.version"},
 	}
 	clusterColumns = slices.Insert(slices.Clone(operatorColumns), 2,
+		extv1.CustomResourceColumnDefinition{Name: "PLAN", Type: "string", JSONPath: ".status.plan"},
 		extv1.CustomResourceColumnDefinition{Name: "HEALTH", Type: "string", JSONPath: ".status.health"},
 		extv1.CustomResourceColumnDefinition{Name: "NODES", Type: "integer", JSONPath: ".status.availableNodes"},
 	)

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/internal/platform"
 )
 
 var definitions = map[string]string{
@@ -54,7 +54,13 @@ func (c *cli) read() (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.callLocalFunction()
+	var input *manifest.Object
+	if c.Input != "" {
+		if input, err = platform.Read(c.Input); err != nil {
+			return nil, err
+		}
+	}
+	in.callLocalFunction(input)
 	if in.observed, err = readAll(c.Observed); err != nil {
 		return nil, err
 	}
@@ -67,15 +73,14 @@ func (c *cli) read() (*inputs, error) {
 }
 
 // callLocalFunction lets a Composition use the name that the Function has on a
-// live cluster, where it starts with the registry's path.
-func (in *inputs) callLocalFunction() {
+// live cluster, where it starts with the registry's path. An input replaces the step's own.
+func (in *inputs) callLocalFunction(input *manifest.Object) {
 	const name = "function-opensearch"
-	pipeline, _, _ := unstructured.NestedFieldNoCopy(in.composition.Object, "spec", "pipeline")
-	steps, _ := pipeline.([]any)
-	for _, step := range steps {
-		fields, _ := step.(map[string]any)
-		if ref, _ := fields["functionRef"].(map[string]any); strings.HasSuffix(fmt.Sprint(ref["name"]), name) {
-			ref["name"] = name
+	for _, step := range platform.Steps(in.composition) {
+		if ref, _ := step["functionRef"].(map[string]any); strings.HasSuffix(fmt.Sprint(ref["name"]), name) {
+			if ref["name"] = name; input != nil {
+				step["input"] = input.Object
+			}
 		}
 	}
 }

@@ -23,6 +23,7 @@ import (
 type cli struct {
 	XR          string `arg:"" help:"File with a composite or a claim. Its other objects count as required resources."`
 	Composition string `help:"Composition to use. Default: the kind's own, in xrd/."`
+	Input       string `help:"A platform's file, to use as the Composition's input."`
 	Observed    string `help:"File or directory of composed resources as they are now."`
 	Required    string `help:"File or directory of objects that the function may look up."`
 	Bin         string `default:".cache/bin" help:"Directory with crossplane, crossplane-core and function-opensearch."`

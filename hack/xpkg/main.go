@@ -13,6 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/google/go-containerregistry/pkg/name"
+
+	"github.com/functionopensearch/function-opensearch/internal/manifest"
 )
 
 var (
@@ -23,12 +25,16 @@ var (
 type cli struct {
 	Registry   string `help:"Host and path to put the packages under." required:""`
 	Version    string `help:"Version, such as v0.1.0." required:""`
+	Input      string `help:"A platform's file, which the cluster kinds then enforce."`
+	PullSecret string `help:"Name of a Secret that pulls from a private registry."`
 	Push       bool   `help:"Push the packages too."`
 	Out        string `default:"dist" help:"Directory to write to."`
 	Crossplane string `default:".cache/bin/crossplane" help:"The Crossplane CLI."`
 
 	// functionName is what Crossplane calls the Function when it installs it as a dependency.
 	functionName string
+	// input is for the Compositions of the cluster kinds, or nil.
+	input *manifest.Object
 }
 
 func (c *cli) resolve() error {
@@ -42,7 +48,7 @@ func (c *cli) resolve() error {
 		return fmt.Errorf("REGISTRY %q must be a lowercase host with a dot in it and a path, like registry.example.com/platform", c.Registry)
 	}
 	c.functionName = dependencyName(repository.RepositoryStr())
-	return nil
+	return c.readInput()
 }
 
 // dependencyName must agree with Crossplane's package resolver. Its own package

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -22,8 +23,9 @@ func (c *cli) writeManifests(work string) error {
 			sources, _ := filepath.Glob(pattern)
 			for _, source := range sources {
 				text, readErr := os.ReadFile(source)
-				files[target(source)] += "---\n" + replacer.Replace(string(text))
-				err = errors.Join(err, readErr)
+				adapted, adaptErr := c.adapt(source, replacer.Replace(string(text)))
+				files[target(source)] += "---\n" + adapted
+				err = errors.Join(err, readErr, adaptErr)
 			}
 		}
 		return err
@@ -35,12 +37,15 @@ func (c *cli) writeManifests(work string) error {
 		return func(string) string { return filepath.Join(c.Out, name) }
 	}
 	access := []string{"deploy/rbac.yaml", "deploy/team-roles.yaml", "deploy/*-policy.yaml", "deploy/function.yaml"}
+	if c.Input != "" {
+		access = append(access, "deploy/"+enforcement)
+	}
 	err := errors.Join(
 		add(under(work), "xrd/crossplane.yaml", "xrd/*/*.yaml"),
 		add(under(filepath.Join(work, "examples")), "example/*/xr.yaml"),
 		add(under(c.Out), "deploy/*.yaml"),
-		add(single("install.yaml"), append(access, "deploy/configuration.yaml")...),
-		add(single("install-plain.yaml"), append(access, "xrd/*/*.yaml")...),
+		add(single("install.yaml"), slices.Concat(access, []string{"deploy/configuration.yaml"})...),
+		add(single("install-plain.yaml"), slices.Concat(access, []string{"xrd/*/*.yaml"})...),
 	)
 	for path, text := range files {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(strings.TrimPrefix(text, "---\n")), 0o600))

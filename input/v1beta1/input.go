@@ -7,6 +7,7 @@ package v1beta1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 )
@@ -17,7 +18,7 @@ const (
 	Kind       = "Input"
 )
 
-// Input is where a platform sets defaults, a fixed topology and limits.
+// Input is where a platform sets defaults, plans, a fixed topology and limits.
 // +kubebuilder:resource:categories=crossplane
 type Input struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -26,6 +27,14 @@ type Input struct {
 	// A partial cluster spec, read when a cluster is created. The cluster's own
 	// spec overrides it: maps merge and lists replace.
 	Defaults v1alpha1.ClusterSpec `json:"defaults,omitzero"`
+	// Partial cluster specs, by name. A cluster's plan overrides the defaults,
+	// and its own spec overrides both.
+	// +kubebuilder:validation:MaxProperties=32
+	Plans map[string]v1alpha1.ClusterSpec `json:"plans,omitempty"`
+	// Any text. When it changes, running clusters take the current defaults,
+	// plans and fixed values, but for those that their volumes depend on.
+	// +kubebuilder:validation:MaxLength=128
+	Revision string `json:"revision,omitempty"`
 	// A partial cluster spec. A cluster that contradicts it is refused.
 	Fixed v1alpha1.ClusterSpec `json:"fixed,omitzero"`
 	// Bounds on what a cluster may ask for.
@@ -41,13 +50,24 @@ type Input struct {
 // Limits refuse changes, and only warn about what already runs.
 type Limits struct {
 	// The most nodes, over all pools. Those that are still leaving count.
-	// +kubebuilder:validation:Minimum=3
+	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=10000
 	MaxNodes int32 `json:"maxNodes,omitempty"`
 	// The largest volume of one node.
 	MaxStorage v1alpha1.Size `json:"maxStorage,omitempty"`
 	// The most memory of one node or Dashboards pod.
 	MaxMemory v1alpha1.Size `json:"maxMemory,omitempty"`
+	// The most CPU that one node or Dashboards pod may request, or have as its limit.
+	// +kubebuilder:title="a number of cores or millicores"
+	// +kubebuilder:example="4"
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=10
+	// +kubebuilder:validation:Pattern=`^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$`
+	MaxCPU *intstr.IntOrString `json:"maxCPU,omitempty"`
+	// The most memory of a whole cluster. Dashboards, and nodes that are still leaving, count.
+	MaxTotalMemory v1alpha1.Size `json:"maxTotalMemory,omitempty"`
+	// The most storage of a whole cluster. Nodes that are still leaving count.
+	MaxTotalStorage v1alpha1.Size `json:"maxTotalStorage,omitempty"`
 	// The versions that are allowed: exact, or a series such as 3.2.x or 3.x.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=256
@@ -81,6 +101,11 @@ type Claims struct {
 	// rights. Default: none.
 	// +kubebuilder:validation:MaxItems=32
 	Allow []Permission `json:"allow,omitempty"`
+	// The keys that claims and instances may put in podMetadata. Some, such as
+	// Vault's and kube2iam's, grant rights. Default: none.
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=317
+	PodMetadataKeys []string `json:"podMetadataKeys,omitempty"`
 }
 
 // Permission is something that a team may set only when the platform says so.
@@ -112,7 +137,8 @@ type Environment struct {
 	DNSNamespace v1alpha1.DNSLabel `json:"dnsNamespace,omitempty"`
 	// Namespace of Prometheus. Default: monitoring.
 	MonitoringNamespace v1alpha1.DNSLabel `json:"monitoringNamespace,omitempty"`
-	// Namespace of the ingress controller. Default: ingress-nginx.
+	// Namespace of the ingress controller, or of a Gateway's pods if that is not
+	// the Gateway's own. Default, for an Ingress: ingress-nginx.
 	IngressNamespace v1alpha1.DNSLabel `json:"ingressNamespace,omitempty"`
 	// Labels by which Prometheus selects ServiceMonitors and PrometheusRules.
 	MonitorLabels v1alpha1.Labels `json:"monitorLabels,omitempty"`
@@ -123,7 +149,7 @@ type Environment struct {
 	// The page that alerts link to. Default: the project's runbook, or with
 	// imageRegistry set, its path in the source tree.
 	RunbookURL v1alpha1.URL `json:"runbookURL,omitempty"`
-	// Labels for every composed resource.
+	// Labels for every composed resource. Pods and volumes take them like defaults.
 	CommonLabels v1alpha1.Labels `json:"commonLabels,omitempty"`
 	// The image that Jobs run, which is the function's own. Default: the
 	// reference that the function was built for.

@@ -16,13 +16,17 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/installation"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/metadata"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/monitor"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/namespace"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/network"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/nodes"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/placement"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/plans"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/plugins"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/policy"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/power"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/protection"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/secrets"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/settings"
@@ -43,18 +47,28 @@ func Compose(look *compose.Request) compose.Result {
 		Busy: health.BusyKinds(base), Serving: health.Serving(base),
 	}
 	judged := validate(want, base)
-	if want.Identified() {
+	if want.Identified() && !plans.Unknown(judged.Problems) {
 		judged.Join(guard(look, want, base))
 	}
 	plan.Join(judged)
-	var built assembly
-	if plan.Problems = report.Problems.Then(judged.Problems); len(plan.Problems) == 0 {
-		built = assemble(look, want, base, &plan)
-	} else if want.Identified() {
-		plan.Problems = plan.Problems.Then(look.Conflicts(append(namespace.Build(want), clusterItem(want, base))))
-	}
+	plan.Problems = plans.Blame(want, base, report.Problems.Then(judged.Problems))
 	plan.Meanwhile = func() compose.Overrides { return protection.Despite(want, base) }
-	runSteps(look, want, base, built, &plan)
+
+	var built assembly
+	switch rests, waits := resting(look, want, base, len(plan.Problems) == 0); {
+	case rests:
+		plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
+		rest(look, want, base, &plan)
+	case len(plan.Problems) == 0:
+		built = assemble(look, want, base, &plan)
+		runSteps(look, want, base, built, &plan)
+		plan.Join(waits)
+	default:
+		if want.Identified() {
+			plan.Problems = plan.Problems.Then(look.Conflicts(append(namespace.Build(want), clusterItem(want, base))))
+		}
+		runSteps(look, want, base, built, &plan)
+	}
 
 	result := look.Conclude(plan)
 	if result.Status = status(look, want, base, result, built.seal); look.XR.Kind == v1alpha1.KindCluster {
@@ -74,6 +88,7 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 	want.Layer(base)
 	namespace.Default(look, want, base)
 	nodes.Default(want)
+	placement.Default(want, base)
 	tls.Default(want)
 	backup.Default(want)
 	dashboards.Default(want)
@@ -87,8 +102,12 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 
 // validate finds what is wrong with a spec by itself.
 func validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
+	// Without its plan, whatever else is missing would only mislead.
+	if r = plans.Validate(want, base); len(r.Problems) > 0 {
+		return r
+	}
 	r.Join(
-		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), storage.Validate(want),
+		base.ValidateInherited(want), namespace.Validate(want), nodes.Validate(want), placement.Validate(want), metadata.Validate(want), storage.Validate(want),
 		settings.Validate(want, plugins.Has(want, backup.Plugins(want), upstream.S3Plugin)), plugins.Validate(want), monitor.Validate(want),
 		tls.Validate(want), secrets.Validate(want, secretsOf(want, base)), backup.Validate(want),
 		network.Validate(want), expose.Validate(want), access.Validate(accountsOf(want, base)), dashboards.Validate(want),
@@ -127,6 +146,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	built.files = files.Check(look, want, base)
 
 	spec := nodes.Build(want, pools)
+	placement.Build(want, &spec)
 	settings.Build(want, &spec, model.Overlaid(monitor.Settings(want), saved.Settings), saved.Env)
 	access.Build(want, base, &spec)
 	spec.General.PluginsList = plugins.List(want, backup.Plugins(want))
@@ -136,7 +156,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	items := slices.Concat(
 		tls.Build(want, base, &spec),
 		network.Build(want, base, outside, boards.Present),
-		expose.Build(want, base, certs.HTTPSecret, certs.DashboardsSecret),
+		expose.Build(want, base, expose.Backends{APISecret: certs.HTTPSecret, DashboardsSecret: certs.DashboardsSecret, Host: certs.Host, CA: access.Trusted(base, certs.CA)}),
 		access.Items(want, base, admin, users, certs.CA, pools.Unborn || saved.Restores.Recovering),
 		backup.Build(want, &spec, saved, certs.Host),
 		files.Build(&spec, built.files),
@@ -144,6 +164,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		installation.Build(want, base),
 		protection.Build(want, base, pools.Unborn),
 	)
+	metadata.Build(want, base, &spec)
 	nodes.Annotate(base, &spec)
 	nodes.Brake(base, &spec)
 	effect, note := step.Sort(base, spec), want.Note(saved.Restores)
@@ -157,14 +178,15 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	hint := strings.Join(append([]string{""}, risks.Warnings...), " ")
 	plan.Findings = append(health.Leaving(look, want, base).Findings, plan.Findings...)
 	plan.Join(
-		adopt.Compare(want, base, spec), fits, risks, expose.Check(want), boards.Report,
+		adopt.Compare(want, base, spec), fits, risks, power.Starting(want, base), boards.Report,
 		installation.Check(look, want, base), monitor.Check(look, want, base), certs.Report, secrets.Check(look, want, secretsOf(want, base)), built.files.Report,
 		storage.Check(look, want, base), toStart.WarningsIf(rests), health.CheckQuotas(look, want, base, rests),
 	)
 	var late compose.Report
 	late.Join(health.Diagnose(look, want, base, hint), admin.Report, health.Progress(look, want, base, len(effect.Restarts) > 0, hint), saved.Report)
-	built.late, built.last, late.Findings = late.Findings, users.Findings, nil
-	plan.Join(late)
+	doors := expose.Check(want, base)
+	built.late, built.last, late.Findings, doors.Findings = late.Findings, append(users.Findings, doors.Findings...), nil, nil
+	plan.Join(late, doors)
 
 	memory := base.Memory
 	if memory.Admin = admin.Memory; plan.Held {
@@ -177,7 +199,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{record, cluster}, items)
 	built.floor, built.seal = pools.Floor, seal
 	if len(effect.Restarts) > 0 {
-		built.edit = trial.Edit{Effect: effect, Spec: spec, Plugins: outside.Downloads, Policy: network.TrialPolicy(want, outside)}
+		built.edit = trial.Edit{Effect: effect, Spec: spec, Plugins: outside.Downloads, Crowded: trial.Crowds(look, want, base, effect), Policy: network.TrialPolicy(want, outside)}
 	}
 	return built
 }
@@ -187,6 +209,7 @@ func status(look *compose.Request, want *model.Cluster, base *model.Baseline, re
 	if health.Status(base, &s); !want.Identified() {
 		return s
 	}
+	plans.Status(want, base, result.Applied, &s)
 	// A spec that is refused or held says nothing of what runs.
 	if result.Applied {
 		s.Seal = seal
@@ -211,5 +234,5 @@ func secretsOf(want *model.Cluster, base *model.Baseline) []model.Secret {
 }
 
 func breachesOf(c *model.Cluster) model.Breaches {
-	return slices.Concat(namespace.Breaches(c), nodes.Breaches(c), storage.Breaches(c), settings.Breaches(c), plugins.Breaches(c), tls.Breaches(c), backup.Breaches(c), dashboards.Breaches(c), expose.Breaches(c))
+	return slices.Concat(namespace.Breaches(c), nodes.Breaches(c), storage.Breaches(c), settings.Breaches(c), plugins.Breaches(c), tls.Breaches(c), backup.Breaches(c), dashboards.Breaches(c), expose.Breaches(c), metadata.Breaches(c))
 }

@@ -33,7 +33,7 @@ func TestWhatWouldKeepAPodFromStartingWarnsAndHoldsARestart(t *testing.T) {
 		c.harm(p)
 		p.Edit("{users: [{name: a, indices: [x]}]}").Run().ExpectReady().ExpectWarning(c.culprit)
 		p.Edit("{env: [{name: A}]}").Run().Expect(v1alpha1.PhaseFailed, c.reason, c.culprit)
-		object.Equal(t, []any{p.Status().Users[0].Ready, shop.At(p, "cluster", "spec.nodePools.0.env")}, "[true, null]")
+		object.Equal(t, []any{p.Status().Users[0].Ready, shop.Env(p)}, "[true, null]")
 	}
 }
 

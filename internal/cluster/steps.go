@@ -11,8 +11,10 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/files"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/health"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/metadata"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/nodes"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/placement"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/repair"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/sso"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
@@ -55,8 +57,17 @@ func runSteps(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	plan.Items[i].Amended = steps.Annotations()
 }
 
-func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, base *model.Baseline, built assembly, plan *compose.Plan) {
+// upkept is the cluster that runs. A team can have its volumes kept even while the rest of its spec is refused or held.
+func upkept(look *compose.Request, want *model.Cluster, base *model.Baseline) *model.Cluster {
 	runs := base.Runs(look, want)
+	if own := want.Own.Storage.DeleteWithCluster; own != nil && !*own && !model.IsTrue(want.Input.Fixed.Storage.DeleteWithCluster) {
+		runs.Spec.Storage.DeleteWithCluster = own
+	}
+	return runs
+}
+
+func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, base *model.Baseline, built assembly, plan *compose.Plan) {
+	runs := upkept(look, want, base)
 	steps.Served = tls.Read(look, runs, base).Served
 
 	// An edit that restarts nodes is tried, then a drain makes way for it, and its snapshot comes last, to be fresh.
@@ -72,16 +83,16 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 	if restarts && accepted && !plan.Held {
 		plan.Join(backup.BeforeUpgrade(steps, want, runs, base))
 	}
-	plan.Join(repair.Correct(steps, runs, base), repair.Replace(steps, runs, base), compose.Report{Findings: built.late})
+	plan.Join(repair.Correct(steps, runs, base), repair.Replace(look, steps, runs, base), compose.Report{Findings: built.late})
 
 	// Until there is a node, its event would only come with all the others.
 	if base.Nodes.Ready > 0 || base.MayHoldData() {
 		steps.Items.Put(step.Passwords(look, runs))
 	}
 	restoring := backup.Due(runs, base.Memory.Restores)
-	orders := []step.Orders{sso.Orders(look, runs, access.RoleFor), indices.Orders(runs, restoring), dashboards.Orders(runs)}
+	orders := []step.Orders{sso.Orders(look, runs, access.RoleFor), indices.Orders(runs, restoring), dashboards.Orders(runs), placement.Orders(runs), nodes.Orders(runs)}
 	plan.Join(access.Configure(look, steps, runs, base, access.Setup{StepUsers: step.Users(runs, restoring), Accounts: accountsOf(runs, base), Orders: orders}))
-	plan.Join(backup.Restore(steps, runs, base))
+	plan.Join(backup.Restore(steps, runs, base), metadata.Mark(look, steps, runs, base))
 	recovering, seen := health.Watch(steps, runs, base, backup.Repository(runs))
 	budget, closed := nodes.Budget(runs, base, recovering)
 	if plan.Join(seen, closed); base.MayHoldData() {

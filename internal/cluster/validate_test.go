@@ -20,7 +20,7 @@ func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 }
 
 func TestOneAnswerListsEveryCause(t *testing.T) {
-	shop.Offline(t).WithInput("{limit: {}}").Create(shop.XR("{version: 3.2, nodes: 1, storage: {size: 20GB}, tls: {source: secret, adminSecretName: a, adminDn: [CN=a]}}")).
+	shop.Offline(t).WithInput("{limit: {}}").Create(shop.XR("{version: 3.2, nodes: 0, storage: {size: 20GB}, tls: {source: secret, adminSecretName: a, adminDn: [CN=a]}}")).
 		ExpectRefused(`input.limit: did you mean "limits"`, "spec.nodes", "spec.storage.size", "spec.version", "spec.tls.secretName")
 }
 

@@ -39,13 +39,14 @@ func (f *Findings) Failed() bool {
 func (f *Findings) NeedCRD(kind Kind) {
 	_, group, _ := strings.Cut(kind.CRD, ".")
 	f.Fail(v1alpha1.ReasonCRDMissing, "The CRD %s is not installed, or does not serve %s. Install %s.", kind.CRD, kind.APIVersion, map[string]string{
-		"cert-manager.io":          "cert-manager, or use another tls.source",
-		"monitoring.coreos.com":    "the Prometheus Operator, or set monitoring to false",
-		"opensearch.org":           "the OpenSearch operator: create an XOpenSearchOperator",
-		"helm.toolkit.fluxcd.io":   "Flux 2.7 or later",
-		"source.toolkit.fluxcd.io": "Flux 2.7 or later",
-		"operators.coreos.com":     "Operator Lifecycle Manager, or use installer flux",
-		v1alpha1.Group:             "the XRD of " + v1alpha1.KindOperator,
+		"cert-manager.io":           "cert-manager, or use another tls.source",
+		"monitoring.coreos.com":     "the Prometheus Operator, or set monitoring to false",
+		"gateway.networking.k8s.io": "Gateway API 1.4 or later, or use another type in expose",
+		"opensearch.org":            "the OpenSearch operator: create an XOpenSearchOperator",
+		"helm.toolkit.fluxcd.io":    "Flux 2.7 or later",
+		"source.toolkit.fluxcd.io":  "Flux 2.7 or later",
+		"operators.coreos.com":      "Operator Lifecycle Manager, or use installer flux",
+		v1alpha1.Group:              "the XRD of " + v1alpha1.KindOperator,
 	}[group])
 }
 

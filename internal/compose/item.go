@@ -19,7 +19,8 @@ type Item struct {
 	Spec                any
 	SecretType          string
 	Data                map[string][]byte
-	// BinaryData is a ConfigMap's.
+	// Text and BinaryData are a ConfigMap's.
+	Text       map[string]string
 	BinaryData map[string][]byte
 	Grant      Grant
 	// NamespaceOwner makes a Namespace a second owner, so that the resource
@@ -56,7 +57,7 @@ type Manifest struct {
 	Metadata   metav1.ObjectMeta `json:"metadata"`
 	Spec       any               `json:"spec,omitempty"`
 	Type       string            `json:"type,omitempty"`
-	Data       map[string][]byte `json:"data,omitempty"`
+	Data       any               `json:"data,omitempty"`
 	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 }
 
@@ -70,7 +71,13 @@ func (r *Request) manifest(item Item) *Manifest {
 	if item.NamespaceOwner != nil {
 		meta.OwnerReferences = []metav1.OwnerReference{*item.NamespaceOwner}
 	}
-	return &Manifest{APIVersion: item.Ref.APIVersion, Kind: item.Ref.Kind.Name, Metadata: meta, Spec: item.Spec, Type: item.SecretType, Data: item.Data, BinaryData: item.BinaryData, Grant: item.Grant}
+	m := &Manifest{APIVersion: item.Ref.APIVersion, Kind: item.Ref.Kind.Name, Metadata: meta, Spec: item.Spec, Type: item.SecretType, BinaryData: item.BinaryData, Grant: item.Grant}
+	if len(item.Data) > 0 {
+		m.Data = item.Data
+	} else if len(item.Text) > 0 {
+		m.Data = item.Text
+	}
+	return m
 }
 
 // OwnedByNamespace returns the reference that makes a Namespace an owner. It

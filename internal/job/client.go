@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -43,6 +44,19 @@ type client struct {
 }
 
 func (c Connection) open() (*client, error) { return c.connect(c.Username, c.Password) }
+
+// Admin is the certificate that has every right.
+type Admin struct {
+	Certificate string `default:"/etc/admin" help:"Directory with the admin's tls.crt and tls.key."`
+}
+
+func (a Admin) connectTo(s Server) (*client, error) {
+	certificate, err := tls.LoadX509KeyPair(filepath.Join(a.Certificate, "tls.crt"), filepath.Join(a.Certificate, "tls.key"))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the admin certificate: %w", err)
+	}
+	return s.connect("", "", certificate)
+}
 
 func (s Server) connect(username, password string, certificates ...tls.Certificate) (*client, error) {
 	pem, err := os.ReadFile(s.CA)

@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -20,18 +19,20 @@ import (
 // Configure runs with the admin certificate, since nothing else may change the plugin's own configuration.
 type Configure struct {
 	Server `embed:""`
+	Admin  `embed:""`
 
-	Certificate string                  `default:"/etc/admin" help:"Directory with the admin's tls.crt and tls.key."`
-	Logins      string                  `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
-	User        []given[setup.User]     `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
-	Check       []string                `help:"Other users that must be able to log in."`
-	Thorough    bool                    `help:"Every node is up: try each login on each, and put the templates that name files."`
-	Tenants     bool                    `help:"Turn on Dashboards' tenants."`
-	Provider    given[*setup.Provider]  `help:"The OpenID Connect provider, as JSON. Without it, tokens are refused."`
-	Group       []given[setup.Group]    `help:"One of its groups, as JSON." sep:"none"`
-	Template    []given[setup.Template] `help:"An index template, as JSON." sep:"none"`
-	AuditLog    time.Duration           `help:"How long new indices of the audit log stay, unless a template says."`
-	Restoring   bool                    `help:"A restore follows, whose indices no policy may take by itself."`
+	Logins    string                  `default:"/etc/logins" help:"Directory with a file for each user, which holds its password."`
+	User      []given[setup.User]     `help:"A user to set up, as JSON. Earlier ones that are not given are removed." sep:"none"`
+	Check     []string                `help:"Other users that must be able to log in."`
+	Thorough  bool                    `help:"Every node is up: try each login on each, and put the templates that name files."`
+	Tenants   bool                    `help:"Turn on Dashboards' tenants."`
+	Provider  given[*setup.Provider]  `help:"The OpenID Connect provider, as JSON. Without it, tokens are refused."`
+	Group     []given[setup.Group]    `help:"One of its groups, as JSON." sep:"none"`
+	Template  []given[setup.Template] `help:"An index template, as JSON." sep:"none"`
+	AuditLog  time.Duration           `help:"How long new indices of the audit log stay, unless a template says."`
+	Zones     bool                    `help:"Shards are spread over zones, so system indices get at most two replicas."`
+	Lone      bool                    `help:"There is one node, so replicas wait until there are more."`
+	Restoring bool                    `help:"A restore follows, whose indices no policy may take by itself."`
 }
 
 // given is a flag whose value is JSON.
@@ -66,11 +67,7 @@ func (f *Configure) Do(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	certificate, err := tls.LoadX509KeyPair(filepath.Join(f.Certificate, "tls.crt"), filepath.Join(f.Certificate, "tls.key"))
-	if err != nil {
-		return fmt.Errorf("cannot use the admin certificate: %w", err)
-	}
-	admin, err := f.connect("", "", certificate)
+	admin, err := f.connectTo(f.Server)
 	if err != nil {
 		return err
 	}
@@ -116,7 +113,12 @@ func (f *Configure) apply(ctx context.Context, admin *client, users []setup.User
 		return err
 	}
 	err = retention{admin, templates, unchanged, f.AuditLog, f.Restoring}.apply(ctx, done)
-	done.indexed = err == nil && len(unchanged) == 0
+	switch done.indexed = err == nil && len(unchanged) == 0; {
+	case err == nil && f.Lone:
+		return refit(ctx, admin, "*", forOneNode)
+	case err == nil && f.Zones:
+		return refit(ctx, admin, ".*", forZones)
+	}
 	return err
 }
 

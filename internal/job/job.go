@@ -23,8 +23,9 @@ type Commands struct {
 	Inspect   Inspect   `cmd:"" help:"Check that each index can use a new set of files."`
 	Copy      Copy      `cmd:"" help:"Copy this program, for a trial."`
 	Drain     Drain     `cmd:"" help:"Move a node's shards and vote away."`
-	Replace   Replace   `cmd:"" help:"Delete one pod that the operator never will."`
+	Replace   Replace   `cmd:"" help:"Delete one pod or Deployment that the operator never will."`
 	Correct   Correct   `cmd:"" help:"Correct the status of an OpenSearchCluster, in which the operator is stuck."`
+	Mark      Mark      `cmd:"" help:"Set the labels, annotations and owner of volumes."`
 	Configure Configure `cmd:"" help:"Set up users, sign-in, templates and retention, and check every login on every node."`
 	Watch     Watch     `cmd:"" help:"Wait until the disks, blocks, members, recoveries or snapshot store of a cluster change."`
 

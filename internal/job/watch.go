@@ -18,10 +18,12 @@ import (
 type Watch struct {
 	Connection `embed:""`
 	StoreCheck `embed:""`
+	Admin      `embed:""`
 
 	Known    string         `default:"{}" help:"What was seen last, as JSON."`
 	Pool     map[string]int `help:"A StatefulSet whose pods should all be in the cluster: name=replicas."`
 	Recovery bool           `help:"Also look for shards that recover."`
+	Lone     bool           `help:"Keep one node green, with the admin certificate: let replicas wait until there are more."`
 	Every    time.Duration  `default:"3s" help:"The time between looks."`
 	For      time.Duration  `default:"4h" help:"When to end even so."`
 }
@@ -102,6 +104,11 @@ func (w *Watch) look(ctx context.Context, c *client) (seen report.Sight, err err
 	if err := c.get(ctx, "/_cluster/health", &health); err != nil {
 		return seen, err
 	}
+	if w.Lone && health.Unassigned > 0 && health.DataNodes == 1 {
+		if err := w.shedReplicas(ctx); err != nil {
+			return seen, err
+		}
+	}
 	if health.Unassigned > 0 {
 		seen.Failing, seen.Failure, err = firstFailure(ctx, c)
 	}
@@ -109,6 +116,15 @@ func (w *Watch) look(ctx context.Context, c *client) (seen report.Sight, err err
 		seen.Recovering, err = recovering(ctx, c, health)
 	}
 	return seen, err
+}
+
+func (w *Watch) shedReplicas(ctx context.Context) error {
+	admin, err := w.connectTo(w.Server)
+	if err != nil {
+		return err
+	}
+	defer admin.close()
+	return refit(ctx, admin, "*", forOneNode)
 }
 
 func (w *Watch) firstAbsent(members map[string]member) string {

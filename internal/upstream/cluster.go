@@ -48,6 +48,7 @@ const (
 	AdminUsername      = "admin"
 	DashboardsUsername = "kibanaserver"
 	ConfigDir          = "/usr/share/opensearch/config"
+	InitialManagers    = "cluster.initial_master_nodes"
 	S3Plugin           = "repository-s3"
 	Scaler             = "Scaler"
 	Upgrader           = "Upgrader"
@@ -168,9 +169,16 @@ type Scheduling struct {
 	PriorityClassName string                `json:"priorityClassName,omitempty"`
 }
 
+// Metadata is for pods or volumes.
+type Metadata struct {
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
 // Bootstrap is the temporary node that forms a new cluster.
 type Bootstrap struct {
 	Scheduling `json:",inline"`
+	Metadata   `json:",inline"`
 
 	Resources Resources         `json:"resources"`
 	Env       []v1alpha1.EnvVar `json:"env,omitempty"`
@@ -195,6 +203,7 @@ type Dashboards struct {
 	CredentialsSecret  Named                      `json:"opensearchCredentialsSecret,omitzero"`
 	AdditionalConfig   map[string]string          `json:"additionalConfig,omitempty"`
 	AdditionalVolumes  []Volume                   `json:"additionalVolumes,omitempty"`
+	Labels             map[string]string          `json:"labels,omitempty"`
 	Annotations        map[string]string          `json:"annotations,omitempty"`
 	Env                []v1alpha1.EnvVar          `json:"env,omitempty"`
 	PodSecurityContext *corev1.PodSecurityContext `json:"podSecurityContext,omitempty"`
@@ -258,12 +267,14 @@ type NodePool struct {
 
 	Component        string                            `json:"component"`
 	Replicas         int32                             `json:"replicas"`
+	Labels           map[string]string                 `json:"labels,omitempty"`
 	Annotations      map[string]string                 `json:"annotations,omitempty"`
 	Roles            []string                          `json:"roles"`
 	DiskSize         intstr.IntOrString                `json:"diskSize"`
 	Persistence      *Persistence                      `json:"persistence"`
 	Resources        Resources                         `json:"resources"`
 	JVM              string                            `json:"jvm,omitempty"`
+	Affinity         *corev1.Affinity                  `json:"affinity,omitempty"`
 	TopologySpread   []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 	Env              []v1alpha1.EnvVar                 `json:"env,omitempty"`
 	AdditionalConfig map[string]string                 `json:"additionalConfig,omitempty"`
@@ -278,6 +289,8 @@ type Persistence struct {
 
 // PVC is the template of a pool's volumes.
 type PVC struct {
+	Metadata `json:",inline"`
+
 	StorageClass string   `json:"storageClass,omitempty"`
 	AccessModes  []string `json:"accessModes"`
 }

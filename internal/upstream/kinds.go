@@ -1,6 +1,7 @@
 // Package upstream declares the fields that we read and write of resources
 // whose Go modules are unpublished or heavy: the OpenSearch operator's,
-// cert-manager's and the Prometheus Operator's. Tests hold them to the real CRDs.
+// cert-manager's, the Prometheus Operator's and the Gateway API's. Tests
+// hold them to the real CRDs.
 package upstream
 
 import (
@@ -17,6 +18,8 @@ var (
 	ClusterIssuerKind  = custom("cert-manager.io", "v1", "ClusterIssuer", "clusterissuers")
 	ServiceMonitorKind = custom("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors")
 	PrometheusRuleKind = custom("monitoring.coreos.com", "v1", "PrometheusRule", "prometheusrules")
+	HTTPRouteKind      = custom(GatewayGroup, "v1", "HTTPRoute", "httproutes")
+	BackendTLSKind     = custom(GatewayGroup, "v1", "BackendTLSPolicy", "backendtlspolicies")
 	HelmReleaseKind    = custom("helm.toolkit.fluxcd.io", "v2", "HelmRelease", "helmreleases")
 	HelmRepositoryKind = custom("source.toolkit.fluxcd.io", "v1", "HelmRepository", "helmrepositories")
 	OperatorGroupKind  = custom("operators.coreos.com", "v1", "OperatorGroup", "operatorgroups")

@@ -13,6 +13,7 @@ type Pod struct {
 	*compose.Object `json:"-"`
 
 	Spec struct {
+		Host       string `json:"nodeName"`
 		Containers []struct {
 			Image string `json:"image"`
 		} `json:"containers"`

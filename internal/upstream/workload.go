@@ -25,6 +25,8 @@ type StatefulSet struct {
 		Ready              int32 `json:"readyReplicas"`
 		// Updated counts the pods that have the template and are not being deleted.
 		Updated int32 `json:"updatedReplicas"`
+		// Revision is the template's, as each pod's label has it.
+		Revision string `json:"updateRevision"`
 	} `json:"status"`
 }
 

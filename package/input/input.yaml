@@ -17,8 +17,8 @@ spec:
   - name: v1beta1
     schema:
       openAPIV3Schema:
-        description: Input is where a platform sets defaults, a fixed topology and
-          limits.
+        description: Input is where a platform sets defaults, plans, a fixed topology
+          and limits.
         properties:
           apiVersion:
             description: 'APIVersion defines the versioned schema of this representation
@@ -53,6 +53,14 @@ spec:
               allowOtherNamespaces:
                 description: Lets a claim put its cluster in any namespace.
                 type: boolean
+              podMetadataKeys:
+                description: 'The keys that claims and instances may put in podMetadata.
+                  Some, such as Vault''s and kube2iam''s, grant rights. Default: none.'
+                items:
+                  maxLength: 317
+                  type: string
+                maxItems: 128
+                type: array
             type: object
           defaults:
             description: 'A partial cluster spec, read when a cluster is created.
@@ -273,9 +281,6 @@ spec:
                   required:
                   - name
                   type: object
-                  x-kubernetes-validations:
-                  - message: set value or valueFrom, not both
-                    rule: '!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))'
                 maxItems: 128
                 type: array
               expose:
@@ -289,7 +294,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         type: object
                       className:
@@ -298,9 +303,24 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -319,6 +339,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                   dashboards:
@@ -329,7 +350,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         type: object
                       className:
@@ -338,9 +359,24 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -359,6 +395,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                 type: object
@@ -423,6 +460,12 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
+              heap:
+                description: 'The JVM''s heap: a size, or a percentage of the memory
+                  request, which gives at most 31Gi. Default: 50%.'
+                maxLength: 16
+                pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                type: string
               image:
                 description: The OpenSearch image.
                 properties:
@@ -558,18 +601,12 @@ spec:
                 maxLength: 41
                 pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'name is immutable: the volumes are named after it'
-                  rule: self == oldSelf
               namespace:
                 description: Namespace that the cluster runs in. Immutable. Required
                   on an XOpenSearchCluster; a claim or instance uses its own.
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'namespace is immutable: volumes cannot move'
-                  rule: self == oldSelf
               networkPolicy:
                 description: What may reach the nodes, and what they may reach.
                 properties:
@@ -625,10 +662,10 @@ spec:
                 type: object
               nodes:
                 description: 'Number of nodes in the first pool, which holds the cluster
-                  managers. Default: 3.'
+                  managers. Never 2, and 1 only in development. Default: 3.'
                 format: int32
                 maximum: 200
-                minimum: 3
+                minimum: 1
                 type: integer
               placement:
                 description: Where the pods run.
@@ -642,14 +679,18 @@ spec:
                     description: Labels that a host must have.
                     maxProperties: 64
                     type: object
+                  onePerHost:
+                    description: 'Demands a host that has no other node of the cluster.
+                      Default: false, which only prefers one.'
+                    type: boolean
                   priorityClassName:
                     description: PriorityClass of the pods.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   spreadAcrossZones:
-                    description: 'Prefers an even spread over zones. Default: true
-                      in production.'
+                    description: 'Prefers an even spread of pods over zones, and keeps
+                      a shard''s copies in different ones. Default: true in production.'
                     type: boolean
                   tolerations:
                     description: Taints that the pods tolerate.
@@ -691,6 +732,13 @@ spec:
                     maxItems: 32
                     type: array
                 type: object
+              plan:
+                description: 'One of the platform''s plans, which the other fields
+                  override. A change applies that plan. Default: the platform''s,
+                  if it has one.'
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
               plugins:
                 description: 'Plugins to install at each start: official names, or
                   URLs of zip files.'
@@ -729,9 +777,29 @@ spec:
                     pattern: ^(100|[1-9]?[0-9])%$
                     x-kubernetes-int-or-string: true
                 type: object
-                x-kubernetes-validations:
-                - message: set minAvailable or maxUnavailable, not both
-                  rule: '!(has(self.minAvailable) && has(self.maxUnavailable))'
+              podMetadata:
+                description: Labels and annotations of every pod and volume. A change
+                  restarts the nodes.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: Text is free text.
+                      maxLength: 4096
+                      type: string
+                    description: Annotations, of 16 KiB in all.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: Labels, other than those that the operator or the
+                      function selects by.
+                    maxProperties: 64
+                    type: object
+                type: object
               podSecurity:
                 description: 'The Pod Security level that every pod must pass. Below
                   privileged, mmap is off unless settings turns it on. Default: baseline
@@ -747,14 +815,16 @@ spec:
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'poolName is immutable: that pool holds the cluster managers'
-                  rule: self == oldSelf
               pools:
                 description: More pools of nodes.
                 items:
                   description: Pool is a group of like nodes.
                   properties:
+                    heap:
+                      description: 'The JVM''s heap. Default: the cluster''s.'
+                      maxLength: 16
+                      pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                      type: string
                     name:
                       description: Name of the pool.
                       maxLength: 63
@@ -779,13 +849,18 @@ spec:
                           description: Labels that a host must have.
                           maxProperties: 64
                           type: object
+                        onePerHost:
+                          description: 'Demands a host that has no other node of the
+                            cluster. Default: false, which only prefers one.'
+                          type: boolean
                         priorityClassName:
                           description: PriorityClass of the pods.
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           type: string
                         spreadAcrossZones:
-                          description: 'Prefers an even spread over zones. Default:
+                          description: 'Prefers an even spread of pods over zones,
+                            and keeps a shard''s copies in different ones. Default:
                             true in production.'
                           type: boolean
                         tolerations:
@@ -897,9 +972,6 @@ spec:
                         type: string
                       maxItems: 8
                       type: array
-                      x-kubernetes-validations:
-                      - message: only the first pool holds cluster managers
-                        rule: '!(''cluster_manager'' in self)'
                     settings:
                       additionalProperties:
                         description: Text is free text.
@@ -931,9 +1003,6 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
-                x-kubernetes-validations:
-                - message: pool names must be unique
-                  rule: self.all(a, self.exists_one(b, a.name == b.name))
               profile:
                 description: 'production turns on the NetworkPolicy, a disruption
                   budget, zone spread, deletion protection and larger resources. Default:
@@ -943,9 +1012,8 @@ spec:
                 - production
                 type: string
               resources:
-                description: 'CPU and memory of each node. The heap is half the memory
-                  request. Default: 500m and 2Gi in development, 1 CPU and 4Gi in
-                  production.'
+                description: 'CPU and memory of each node. Default: 500m and 2Gi in
+                  development, 1 CPU and 4Gi in production.'
                 properties:
                   limits:
                     description: The most that may be used. A lone memory limit sets
@@ -1095,9 +1163,6 @@ spec:
                   type: string
                 maxItems: 8
                 type: array
-                x-kubernetes-validations:
-                - message: roles must include cluster_manager
-                  rule: '''cluster_manager'' in self'
               serviceAccountName:
                 description: ServiceAccount of the nodes, for workload identity.
                 maxLength: 253
@@ -1265,9 +1330,19 @@ spec:
                     pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                     type: string
                 type: object
+              stopped:
+                description: 'Removes the pods, and keeps the volumes, Secrets and
+                  addresses. Other edits wait until the cluster is started. Default:
+                  false.'
+                type: boolean
               storage:
                 description: The volume of each node.
                 properties:
+                  deleteWithCluster:
+                    description: 'Deletes the volumes and the record when this resource
+                      is deleted, and at no other time. Only in development. Default:
+                      false.'
+                    type: boolean
                   size:
                     description: Size of the volume, at least 1Gi. It never shrinks.
                       Required, unless the platform sets a default.
@@ -1351,10 +1426,6 @@ spec:
                     - cert-manager
                     type: string
                 type: object
-                x-kubernetes-validations:
-                - message: a server certificate must not double as the admin's
-                  rule: '!(has(self.secretName) && has(self.adminSecretName) && self.secretName
-                    == self.adminSecretName)'
               users:
                 description: Application users. Each gets a role and its own connection
                   Secret.
@@ -1387,10 +1458,6 @@ spec:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
-                      x-kubernetes-validations:
-                      - message: this user name is reserved
-                        rule: '!(self in [''admin'', ''kibanaserver'', ''monitor'',
-                          ''snapshot'', ''restore''])'
                     passwordSecret:
                       description: 'Where its password is. Default: generated once,
                         then kept.'
@@ -1414,18 +1481,12 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
-                x-kubernetes-validations:
-                - message: user names must be unique
-                  rule: self.all(a, self.exists_one(b, a.name == b.name))
               version:
                 description: 'OpenSearch version, 2.19.1 or later. It never goes down
                   or skips a major version. Default: 3.5.0 for a new cluster.'
                 maxLength: 14
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
                 type: string
-                x-kubernetes-validations:
-                - message: version must be 2.19.1 or later
-                  rule: '!self.matches(''^([01][.]|2[.]([0-9]|1[0-8])[.]|2[.]19[.]0$)'')'
             type: object
           diagnostics:
             description: What the function may read to explain a stuck cluster.
@@ -1450,7 +1511,8 @@ spec:
                   maxLength: 63
                   pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                   type: string
-                description: Labels for every composed resource.
+                description: Labels for every composed resource. Pods and volumes
+                  take them like defaults.
                 maxProperties: 64
                 type: object
               dnsNamespace:
@@ -1466,7 +1528,9 @@ spec:
                 pattern: ^[a-z0-9][a-z0-9._-]*((:[0-9]{1,5})?(/[a-z0-9][a-z0-9._-]*)+|\.[a-z0-9-]+:[0-9]{1,5})?$
                 type: string
               ingressNamespace:
-                description: 'Namespace of the ingress controller. Default: ingress-nginx.'
+                description: 'Namespace of the ingress controller, or of a Gateway''s
+                  pods if that is not the Gateway''s own. Default, for an Ingress:
+                  ingress-nginx.'
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
@@ -1732,9 +1796,6 @@ spec:
                   required:
                   - name
                   type: object
-                  x-kubernetes-validations:
-                  - message: set value or valueFrom, not both
-                    rule: '!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))'
                 maxItems: 128
                 type: array
               expose:
@@ -1748,7 +1809,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         type: object
                       className:
@@ -1757,9 +1818,24 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -1778,6 +1854,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                   dashboards:
@@ -1788,7 +1865,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         type: object
                       className:
@@ -1797,9 +1874,24 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -1818,6 +1910,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                 type: object
@@ -1882,6 +1975,12 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
+              heap:
+                description: 'The JVM''s heap: a size, or a percentage of the memory
+                  request, which gives at most 31Gi. Default: 50%.'
+                maxLength: 16
+                pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                type: string
               image:
                 description: The OpenSearch image.
                 properties:
@@ -2017,18 +2116,12 @@ spec:
                 maxLength: 41
                 pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'name is immutable: the volumes are named after it'
-                  rule: self == oldSelf
               namespace:
                 description: Namespace that the cluster runs in. Immutable. Required
                   on an XOpenSearchCluster; a claim or instance uses its own.
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'namespace is immutable: volumes cannot move'
-                  rule: self == oldSelf
               networkPolicy:
                 description: What may reach the nodes, and what they may reach.
                 properties:
@@ -2084,10 +2177,10 @@ spec:
                 type: object
               nodes:
                 description: 'Number of nodes in the first pool, which holds the cluster
-                  managers. Default: 3.'
+                  managers. Never 2, and 1 only in development. Default: 3.'
                 format: int32
                 maximum: 200
-                minimum: 3
+                minimum: 1
                 type: integer
               placement:
                 description: Where the pods run.
@@ -2101,14 +2194,18 @@ spec:
                     description: Labels that a host must have.
                     maxProperties: 64
                     type: object
+                  onePerHost:
+                    description: 'Demands a host that has no other node of the cluster.
+                      Default: false, which only prefers one.'
+                    type: boolean
                   priorityClassName:
                     description: PriorityClass of the pods.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   spreadAcrossZones:
-                    description: 'Prefers an even spread over zones. Default: true
-                      in production.'
+                    description: 'Prefers an even spread of pods over zones, and keeps
+                      a shard''s copies in different ones. Default: true in production.'
                     type: boolean
                   tolerations:
                     description: Taints that the pods tolerate.
@@ -2150,6 +2247,13 @@ spec:
                     maxItems: 32
                     type: array
                 type: object
+              plan:
+                description: 'One of the platform''s plans, which the other fields
+                  override. A change applies that plan. Default: the platform''s,
+                  if it has one.'
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
               plugins:
                 description: 'Plugins to install at each start: official names, or
                   URLs of zip files.'
@@ -2188,9 +2292,29 @@ spec:
                     pattern: ^(100|[1-9]?[0-9])%$
                     x-kubernetes-int-or-string: true
                 type: object
-                x-kubernetes-validations:
-                - message: set minAvailable or maxUnavailable, not both
-                  rule: '!(has(self.minAvailable) && has(self.maxUnavailable))'
+              podMetadata:
+                description: Labels and annotations of every pod and volume. A change
+                  restarts the nodes.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: Text is free text.
+                      maxLength: 4096
+                      type: string
+                    description: Annotations, of 16 KiB in all.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: Labels, other than those that the operator or the
+                      function selects by.
+                    maxProperties: 64
+                    type: object
+                type: object
               podSecurity:
                 description: 'The Pod Security level that every pod must pass. Below
                   privileged, mmap is off unless settings turns it on. Default: baseline
@@ -2206,14 +2330,16 @@ spec:
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
-                x-kubernetes-validations:
-                - message: 'poolName is immutable: that pool holds the cluster managers'
-                  rule: self == oldSelf
               pools:
                 description: More pools of nodes.
                 items:
                   description: Pool is a group of like nodes.
                   properties:
+                    heap:
+                      description: 'The JVM''s heap. Default: the cluster''s.'
+                      maxLength: 16
+                      pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                      type: string
                     name:
                       description: Name of the pool.
                       maxLength: 63
@@ -2238,13 +2364,18 @@ spec:
                           description: Labels that a host must have.
                           maxProperties: 64
                           type: object
+                        onePerHost:
+                          description: 'Demands a host that has no other node of the
+                            cluster. Default: false, which only prefers one.'
+                          type: boolean
                         priorityClassName:
                           description: PriorityClass of the pods.
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           type: string
                         spreadAcrossZones:
-                          description: 'Prefers an even spread over zones. Default:
+                          description: 'Prefers an even spread of pods over zones,
+                            and keeps a shard''s copies in different ones. Default:
                             true in production.'
                           type: boolean
                         tolerations:
@@ -2356,9 +2487,6 @@ spec:
                         type: string
                       maxItems: 8
                       type: array
-                      x-kubernetes-validations:
-                      - message: only the first pool holds cluster managers
-                        rule: '!(''cluster_manager'' in self)'
                     settings:
                       additionalProperties:
                         description: Text is free text.
@@ -2390,9 +2518,6 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
-                x-kubernetes-validations:
-                - message: pool names must be unique
-                  rule: self.all(a, self.exists_one(b, a.name == b.name))
               profile:
                 description: 'production turns on the NetworkPolicy, a disruption
                   budget, zone spread, deletion protection and larger resources. Default:
@@ -2402,9 +2527,8 @@ spec:
                 - production
                 type: string
               resources:
-                description: 'CPU and memory of each node. The heap is half the memory
-                  request. Default: 500m and 2Gi in development, 1 CPU and 4Gi in
-                  production.'
+                description: 'CPU and memory of each node. Default: 500m and 2Gi in
+                  development, 1 CPU and 4Gi in production.'
                 properties:
                   limits:
                     description: The most that may be used. A lone memory limit sets
@@ -2554,9 +2678,6 @@ spec:
                   type: string
                 maxItems: 8
                 type: array
-                x-kubernetes-validations:
-                - message: roles must include cluster_manager
-                  rule: '''cluster_manager'' in self'
               serviceAccountName:
                 description: ServiceAccount of the nodes, for workload identity.
                 maxLength: 253
@@ -2724,9 +2845,19 @@ spec:
                     pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                     type: string
                 type: object
+              stopped:
+                description: 'Removes the pods, and keeps the volumes, Secrets and
+                  addresses. Other edits wait until the cluster is started. Default:
+                  false.'
+                type: boolean
               storage:
                 description: The volume of each node.
                 properties:
+                  deleteWithCluster:
+                    description: 'Deletes the volumes and the record when this resource
+                      is deleted, and at no other time. Only in development. Default:
+                      false.'
+                    type: boolean
                   size:
                     description: Size of the volume, at least 1Gi. It never shrinks.
                       Required, unless the platform sets a default.
@@ -2810,10 +2941,6 @@ spec:
                     - cert-manager
                     type: string
                 type: object
-                x-kubernetes-validations:
-                - message: a server certificate must not double as the admin's
-                  rule: '!(has(self.secretName) && has(self.adminSecretName) && self.secretName
-                    == self.adminSecretName)'
               users:
                 description: Application users. Each gets a role and its own connection
                   Secret.
@@ -2846,10 +2973,6 @@ spec:
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
-                      x-kubernetes-validations:
-                      - message: this user name is reserved
-                        rule: '!(self in [''admin'', ''kibanaserver'', ''monitor'',
-                          ''snapshot'', ''restore''])'
                     passwordSecret:
                       description: 'Where its password is. Default: generated once,
                         then kept.'
@@ -2873,18 +2996,12 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
-                x-kubernetes-validations:
-                - message: user names must be unique
-                  rule: self.all(a, self.exists_one(b, a.name == b.name))
               version:
                 description: 'OpenSearch version, 2.19.1 or later. It never goes down
                   or skips a major version. Default: 3.5.0 for a new cluster.'
                 maxLength: 14
                 pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
                 type: string
-                x-kubernetes-validations:
-                - message: version must be 2.19.1 or later
-                  rule: '!self.matches(''^([01][.]|2[.]([0-9]|1[0-8])[.]|2[.]19[.]0$)'')'
             type: object
           kind:
             description: 'Kind is a string value representing the REST resource this
@@ -2915,6 +3032,16 @@ spec:
                 maxItems: 256
                 minItems: 1
                 type: array
+              maxCPU:
+                anyOf:
+                - type: integer
+                - type: string
+                description: The most CPU that one node or Dashboards pod may request,
+                  or have as its limit.
+                example: "4"
+                maxLength: 10
+                pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                x-kubernetes-int-or-string: true
               maxMemory:
                 description: The most memory of one node or Dashboards pod.
                 maxLength: 24
@@ -2925,10 +3052,22 @@ spec:
                   leaving count.
                 format: int32
                 maximum: 10000
-                minimum: 3
+                minimum: 1
                 type: integer
               maxStorage:
                 description: The largest volume of one node.
+                maxLength: 24
+                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                type: string
+              maxTotalMemory:
+                description: The most memory of a whole cluster. Dashboards, and nodes
+                  that are still leaving, count.
+                maxLength: 24
+                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                type: string
+              maxTotalStorage:
+                description: The most storage of a whole cluster. Nodes that are still
+                  leaving count.
                 maxLength: 24
                 pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
                 type: string
@@ -2957,6 +3096,1450 @@ spec:
             type: object
           metadata:
             type: object
+          plans:
+            additionalProperties:
+              description: ClusterSpec describes a cluster.
+              properties:
+                adminCredentialsSecret:
+                  description: 'A Secret with username "admin" and a password. Default:
+                    the operator generates <name>-admin-password.'
+                  properties:
+                    name:
+                      description: Name of the Secret.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                adopt:
+                  description: Takes over an existing OpenSearchCluster of this name,
+                    or its volumes, if no data or setting would be lost.
+                  type: boolean
+                dashboardCredentialsSecret:
+                  description: 'A Secret with username "kibanaserver" and a password.
+                    Default: the operator generates <name>-dashboards-password.'
+                  properties:
+                    name:
+                      description: Name of the Secret.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                dashboards:
+                  description: OpenSearch Dashboards, at the cluster's version and
+                    over TLS.
+                  properties:
+                    enabled:
+                      description: 'Runs Dashboards. Default: false.'
+                      type: boolean
+                    replicas:
+                      description: 'Number of pods. Default: 1.'
+                      format: int32
+                      maximum: 50
+                      minimum: 1
+                      type: integer
+                    resources:
+                      description: 'CPU and memory of each pod. Default: 200m and
+                        1Gi.'
+                      properties:
+                        limits:
+                          description: The most that may be used. A lone memory limit
+                            sets the request too, and a lone memory request sets the
+                            limit.
+                          properties:
+                            cpu:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: CPU, in cores or millicores.
+                              example: 500m
+                              maxLength: 10
+                              pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                              x-kubernetes-int-or-string: true
+                            ephemeral-storage:
+                              description: Scratch space on the host.
+                              maxLength: 24
+                              pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                              type: string
+                            memory:
+                              description: Memory.
+                              maxLength: 24
+                              pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                              type: string
+                          type: object
+                        requests:
+                          description: What the scheduler reserves.
+                          properties:
+                            cpu:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: CPU, in cores or millicores.
+                              example: 500m
+                              maxLength: 10
+                              pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                              x-kubernetes-int-or-string: true
+                            ephemeral-storage:
+                              description: Scratch space on the host.
+                              maxLength: 24
+                              pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                              type: string
+                            memory:
+                              description: Memory.
+                              maxLength: 24
+                              pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                              type: string
+                          type: object
+                      type: object
+                    settings:
+                      additionalProperties:
+                        description: Text is free text.
+                        maxLength: 4096
+                        type: string
+                      description: Entries of opensearch_dashboards.yml. Write a list
+                        as a JSON array in a string.
+                      maxProperties: 512
+                      type: object
+                  type: object
+                deletionProtection:
+                  description: 'Makes the API server refuse to delete this resource
+                    and the cluster''s Namespace. Default: true in production.'
+                  type: boolean
+                env:
+                  description: Environment variables of the nodes.
+                  items:
+                    description: EnvVar is a Kubernetes environment variable, with
+                      bounded fields.
+                    properties:
+                      name:
+                        description: Name of the variable.
+                        example: AWS_REGION
+                        maxLength: 253
+                        pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                        type: string
+                      value:
+                        description: Value of the variable.
+                        maxLength: 4096
+                        type: string
+                      valueFrom:
+                        description: Where to read the value.
+                        properties:
+                          configMapKeyRef:
+                            description: A key of a ConfigMap.
+                            properties:
+                              key:
+                                description: The key.
+                                maxLength: 253
+                                pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                                type: string
+                              name:
+                                description: Name of the object.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                type: string
+                              optional:
+                                description: Lets the pod start without it.
+                                type: boolean
+                            required:
+                            - key
+                            - name
+                            type: object
+                          fieldRef:
+                            description: A field of the pod.
+                            properties:
+                              apiVersion:
+                                description: The version that the path is written
+                                  in.
+                                enum:
+                                - v1
+                                type: string
+                              fieldPath:
+                                description: Path of the field.
+                                example: spec.nodeName
+                                maxLength: 350
+                                pattern: ^(metadata\.(name|namespace|uid|(labels|annotations)\['[-A-Za-z0-9_./]+'\])|spec\.(nodeName|serviceAccountName)|status\.(hostIP|podIP)s?)$
+                                type: string
+                            required:
+                            - fieldPath
+                            type: object
+                          resourceFieldRef:
+                            description: A request or limit of the container.
+                            properties:
+                              divisor:
+                                description: The unit of the value.
+                                enum:
+                                - "1"
+                                - 1m
+                                - 1k
+                                - 1M
+                                - 1G
+                                - 1Ki
+                                - 1Mi
+                                - 1Gi
+                                type: string
+                              resource:
+                                description: The request or limit.
+                                enum:
+                                - limits.cpu
+                                - limits.memory
+                                - limits.ephemeral-storage
+                                - requests.cpu
+                                - requests.memory
+                                - requests.ephemeral-storage
+                                type: string
+                            required:
+                            - resource
+                            type: object
+                          secretKeyRef:
+                            description: A key of a Secret.
+                            properties:
+                              key:
+                                description: The key.
+                                maxLength: 253
+                                pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                                type: string
+                              name:
+                                description: Name of the object.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                type: string
+                              optional:
+                                description: Lets the pod start without it.
+                                type: boolean
+                            required:
+                            - key
+                            - name
+                            type: object
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  maxItems: 128
+                  type: array
+                expose:
+                  description: 'Access from outside Kubernetes. Default: none.'
+                  properties:
+                    api:
+                      description: The REST API.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: Text is free text.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations of the Service, Ingress or HTTPRoute.
+                          maxProperties: 64
+                          type: object
+                        className:
+                          description: The IngressClass, or the load balancer's class.
+                          example: nginx
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
+                          type: string
+                        gateway:
+                          description: The Gateway whose listener on port 443 takes
+                            the route.
+                          properties:
+                            name:
+                              description: Its name. Required for type Gateway.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                            namespace:
+                              description: 'Its namespace. Default: the cluster''s.'
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                          type: object
+                        host:
+                          description: The public name, which is added to the certificate.
+                            Required for Ingress and Gateway.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
+                          type: string
+                        sourceCidrs:
+                          description: 'Address ranges that may use the load balancer.
+                            Default: all.'
+                          items:
+                            description: CIDR is a range of addresses.
+                            maxLength: 49
+                            pattern: ^[0-9a-fA-F:.]+/[0-9]{1,3}$
+                            type: string
+                          maxItems: 256
+                          type: array
+                        type:
+                          description: The kind of object to compose.
+                          enum:
+                          - LoadBalancer
+                          - Ingress
+                          - Gateway
+                          type: string
+                      type: object
+                    dashboards:
+                      description: Dashboards.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: Text is free text.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations of the Service, Ingress or HTTPRoute.
+                          maxProperties: 64
+                          type: object
+                        className:
+                          description: The IngressClass, or the load balancer's class.
+                          example: nginx
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
+                          type: string
+                        gateway:
+                          description: The Gateway whose listener on port 443 takes
+                            the route.
+                          properties:
+                            name:
+                              description: Its name. Required for type Gateway.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              type: string
+                            namespace:
+                              description: 'Its namespace. Default: the cluster''s.'
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                          type: object
+                        host:
+                          description: The public name, which is added to the certificate.
+                            Required for Ingress and Gateway.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
+                          type: string
+                        sourceCidrs:
+                          description: 'Address ranges that may use the load balancer.
+                            Default: all.'
+                          items:
+                            description: CIDR is a range of addresses.
+                            maxLength: 49
+                            pattern: ^[0-9a-fA-F:.]+/[0-9]{1,3}$
+                            type: string
+                          maxItems: 256
+                          type: array
+                        type:
+                          description: The kind of object to compose.
+                          enum:
+                          - LoadBalancer
+                          - Ingress
+                          - Gateway
+                          type: string
+                      type: object
+                  type: object
+                files:
+                  description: Synonyms and dictionaries, of 768 KiB in all. A change
+                    restarts the nodes.
+                  items:
+                    description: Files are those of a ConfigMap, for analyzers.
+                    properties:
+                      configMap:
+                        description: Name of a ConfigMap in the cluster's namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                      name:
+                        description: Name of the directory. A key of the ConfigMap
+                          is files/<name>/<key> in an index's settings.
+                        example: synonyms
+                        maxLength: 40
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - configMap
+                    - name
+                    type: object
+                  maxItems: 8
+                  type: array
+                groups:
+                  description: What the provider's groups may do.
+                  items:
+                    description: ProviderGroup is a group at the provider.
+                    properties:
+                      access:
+                        description: 'As for users, or admin for every right. Default:
+                          read.'
+                        enum:
+                        - read
+                        - write
+                        - manage
+                        - admin
+                        type: string
+                      indices:
+                        description: The indices that it may use. Required, unless
+                          access is admin.
+                        items:
+                          description: IndexPattern is an index name in which * matches
+                            anything.
+                          maxLength: 255
+                          pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                          type: string
+                        maxItems: 64
+                        type: array
+                      name:
+                        description: Name of the group, exactly as tokens have it.
+                          It is no pattern.
+                        example: search-readers
+                        maxLength: 255
+                        pattern: ^[^\x00-\x1f\x7f\\$]+$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  maxItems: 100
+                  type: array
+                heap:
+                  description: 'The JVM''s heap: a size, or a percentage of the memory
+                    request, which gives at most 31Gi. Default: 50%.'
+                  maxLength: 16
+                  pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                  type: string
+                image:
+                  description: The OpenSearch image.
+                  properties:
+                    name:
+                      description: Repository of the image. The version supplies the
+                        tag.
+                      maxLength: 200
+                      pattern: ^[a-z0-9][a-z0-9._-]*((:[0-9]{1,5})?(/[a-z0-9][a-z0-9._-]*)+|\.[a-z0-9-]+:[0-9]{1,5})?$
+                      type: string
+                    preinstalledPlugins:
+                      description: Plugins that the image already holds, which are
+                        not downloaded.
+                      items:
+                        description: DNSLabel is the name of a Namespace or another
+                          object that allows no dots.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      maxItems: 64
+                      type: array
+                    pullSecrets:
+                      description: Names of Secrets with registry credentials.
+                      items:
+                        description: ObjectName is the name of a Kubernetes object.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                      maxItems: 16
+                      type: array
+                  type: object
+                indexTemplates:
+                  description: Templates for new indices, and their retention.
+                  items:
+                    description: IndexTemplate says how indices of some names are
+                      made, and how long they stay.
+                    properties:
+                      dataStream:
+                        description: 'Makes each of those names a data stream. Default:
+                          false.'
+                        type: boolean
+                      name:
+                        description: Name of the entry. In OpenSearch the template
+                          is function-<name>.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      patterns:
+                        description: The names that it is for. None may match those
+                          of another entry, or one of OpenSearch's own indices.
+                        items:
+                          description: IndexPattern is an index name in which * matches
+                            anything.
+                          maxLength: 255
+                          pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                          type: string
+                        maxItems: 16
+                        minItems: 1
+                        type: array
+                      retention:
+                        description: Rolls a data stream over, and moves and deletes
+                          its older indices.
+                        properties:
+                          deleteAfter:
+                            description: 'Deletes an index at this age. Default: never.'
+                            maxLength: 20
+                            pattern: ^([0-9]{1,4}[wdhm])+$
+                            type: string
+                          moveAfter:
+                            description: Moves an index to moveToPool at this age.
+                            maxLength: 20
+                            pattern: ^([0-9]{1,4}[wdhm])+$
+                            type: string
+                          moveToPool:
+                            description: A pool with the data role. New indices stay
+                              off it.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          rolloverAge:
+                            description: 'Starts a new index after this long. Default:
+                              1d with moveAfter or deleteAfter.'
+                            maxLength: 20
+                            pattern: ^([0-9]{1,4}[wdhm])+$
+                            type: string
+                          rolloverSize:
+                            description: 'Starts a new index when a primary shard
+                              is this large. Default: 30Gi.'
+                            maxLength: 24
+                            pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                            type: string
+                        type: object
+                      template:
+                        description: What each new index gets.
+                        properties:
+                          aliases:
+                            description: Aliases.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          mappings:
+                            description: Mappings.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          settings:
+                            description: Index settings.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                    required:
+                    - name
+                    - patterns
+                    type: object
+                  maxItems: 64
+                  type: array
+                lifecycle:
+                  description: 'owned-delete creates the Namespace and deletes it,
+                    volumes included, with the cluster. external-delete and external-retain
+                    use an existing Namespace and leave the volumes for the caller
+                    to delete or keep. Default: owned-delete on an XOpenSearchCluster,
+                    else external-retain.'
+                  enum:
+                  - owned-delete
+                  - external-delete
+                  - external-retain
+                  type: string
+                monitoring:
+                  description: 'Adds the Prometheus exporter, a ServiceMonitor and
+                    alerts. Default: false.'
+                  type: boolean
+                name:
+                  description: 'Name of the cluster and its Service. Immutable. Default:
+                    the claim''s name, else metadata.name.'
+                  example: search
+                  maxLength: 41
+                  pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                namespace:
+                  description: Namespace that the cluster runs in. Immutable. Required
+                    on an XOpenSearchCluster; a claim or instance uses its own.
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                networkPolicy:
+                  description: What may reach the nodes, and what they may reach.
+                  properties:
+                    allowPluginDownloads:
+                      description: 'Lets the nodes reach public addresses for plugins,
+                        which download at every start. Default: true unless egressCidrs
+                        is set.'
+                      type: boolean
+                    egressCidrs:
+                      description: Address ranges that the nodes may reach. With none,
+                        a cluster that needs plugins or S3 may reach public addresses
+                        on the ports that it needs.
+                      items:
+                        description: CIDR is a range of addresses.
+                        maxLength: 49
+                        pattern: ^[0-9a-fA-F:.]+/[0-9]{1,3}$
+                        type: string
+                      maxItems: 256
+                      type: array
+                    egressNamespaceLabels:
+                      description: The nodes may reach namespaces that match any one
+                        of these sets of labels.
+                      items:
+                        additionalProperties:
+                          description: LabelValue is the value of a Kubernetes label.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          type: string
+                        description: Labels are Kubernetes labels.
+                        maxProperties: 64
+                        type: object
+                      maxItems: 32
+                      type: array
+                    enabled:
+                      description: 'Composes the policy. Default: true in production.'
+                      type: boolean
+                    ingressNamespaceLabels:
+                      additionalProperties:
+                        description: LabelValue is the value of a Kubernetes label.
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                        type: string
+                      description: Namespaces with all these labels may reach port
+                        9200 and Dashboards.
+                      maxProperties: 64
+                      type: object
+                    operatorNamespace:
+                      description: 'The operator''s namespace, which may always reach
+                        port 9200. Default: the installation''s, else opensearch-operator-system.'
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  type: object
+                nodes:
+                  description: 'Number of nodes in the first pool, which holds the
+                    cluster managers. Never 2, and 1 only in development. Default:
+                    3.'
+                  format: int32
+                  maximum: 200
+                  minimum: 1
+                  type: integer
+                placement:
+                  description: Where the pods run.
+                  properties:
+                    nodeSelector:
+                      additionalProperties:
+                        description: LabelValue is the value of a Kubernetes label.
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                        type: string
+                      description: Labels that a host must have.
+                      maxProperties: 64
+                      type: object
+                    onePerHost:
+                      description: 'Demands a host that has no other node of the cluster.
+                        Default: false, which only prefers one.'
+                      type: boolean
+                    priorityClassName:
+                      description: PriorityClass of the pods.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    spreadAcrossZones:
+                      description: 'Prefers an even spread of pods over zones, and
+                        keeps a shard''s copies in different ones. Default: true in
+                        production.'
+                      type: boolean
+                    tolerations:
+                      description: Taints that the pods tolerate.
+                      items:
+                        description: Toleration is a Kubernetes toleration.
+                        properties:
+                          effect:
+                            description: 'The taint''s effect. Default: any.'
+                            enum:
+                            - NoSchedule
+                            - PreferNoSchedule
+                            - NoExecute
+                            type: string
+                          key:
+                            description: The taint's key. Empty, with operator Exists,
+                              matches every taint.
+                            maxLength: 317
+                            type: string
+                          operator:
+                            description: 'How to match the taint''s value. Default:
+                              Equal.'
+                            enum:
+                            - Equal
+                            - Exists
+                            type: string
+                          tolerationSeconds:
+                            description: 'How long a NoExecute taint is tolerated.
+                              Default: for ever.'
+                            format: int64
+                            maximum: 31536000
+                            minimum: 0
+                            type: integer
+                          value:
+                            description: The taint's value.
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                        type: object
+                      maxItems: 32
+                      type: array
+                  type: object
+                plan:
+                  description: 'One of the platform''s plans, which the other fields
+                    override. A change applies that plan. Default: the platform''s,
+                    if it has one.'
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                plugins:
+                  description: 'Plugins to install at each start: official names,
+                    or URLs of zip files.'
+                  items:
+                    description: Plugin is an official plugin's name, or the URL of
+                      a plugin's zip file.
+                    maxLength: 1024
+                    pattern: ^([a-z0-9][a-z0-9-]*|https?://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?/[A-Za-z0-9._~%+/=?&:-]+)$
+                    type: string
+                  maxItems: 64
+                  type: array
+                podDisruptionBudget:
+                  description: 'How many nodes, over all pools, a host''s drain may
+                    evict. None may while shards recover. Default: one in production,
+                    no budget in development.'
+                  properties:
+                    maxUnavailable:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: 'Nodes that may be down, over all pools: a number,
+                        or a percentage of the first pool.'
+                      example: 25%
+                      maxLength: 4
+                      pattern: ^(100|[1-9]?[0-9])%$
+                      x-kubernetes-int-or-string: true
+                    minAvailable:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: 'Nodes of the first pool that must stay up: a number
+                        or a percentage. As many nodes as that leaves may be down,
+                        over all pools.'
+                      example: 50%
+                      maxLength: 4
+                      pattern: ^(100|[1-9]?[0-9])%$
+                      x-kubernetes-int-or-string: true
+                  type: object
+                podMetadata:
+                  description: Labels and annotations of every pod and volume. A change
+                    restarts the nodes.
+                  properties:
+                    annotations:
+                      additionalProperties:
+                        description: Text is free text.
+                        maxLength: 4096
+                        type: string
+                      description: Annotations, of 16 KiB in all.
+                      maxProperties: 64
+                      type: object
+                    labels:
+                      additionalProperties:
+                        description: LabelValue is the value of a Kubernetes label.
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                        type: string
+                      description: Labels, other than those that the operator or the
+                        function selects by.
+                      maxProperties: 64
+                      type: object
+                  type: object
+                podSecurity:
+                  description: 'The Pod Security level that every pod must pass. Below
+                    privileged, mmap is off unless settings turns it on. Default:
+                    baseline in development, privileged in production; restricted
+                    where the operator is restricted.'
+                  enum:
+                  - privileged
+                  - baseline
+                  - restricted
+                  type: string
+                poolName:
+                  description: 'Name of the first pool. Immutable. Default: nodes.'
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  type: string
+                pools:
+                  description: More pools of nodes.
+                  items:
+                    description: Pool is a group of like nodes.
+                    properties:
+                      heap:
+                        description: 'The JVM''s heap. Default: the cluster''s.'
+                        maxLength: 16
+                        pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                        type: string
+                      name:
+                        description: Name of the pool.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      nodes:
+                        description: Number of nodes. Lower it to 0 to drain the pool
+                          before removing it.
+                        format: int32
+                        maximum: 200
+                        minimum: 0
+                        type: integer
+                      placement:
+                        description: Where the pods run, merged over the cluster's
+                          placement.
+                        properties:
+                          nodeSelector:
+                            additionalProperties:
+                              description: LabelValue is the value of a Kubernetes
+                                label.
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                              type: string
+                            description: Labels that a host must have.
+                            maxProperties: 64
+                            type: object
+                          onePerHost:
+                            description: 'Demands a host that has no other node of
+                              the cluster. Default: false, which only prefers one.'
+                            type: boolean
+                          priorityClassName:
+                            description: PriorityClass of the pods.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          spreadAcrossZones:
+                            description: 'Prefers an even spread of pods over zones,
+                              and keeps a shard''s copies in different ones. Default:
+                              true in production.'
+                            type: boolean
+                          tolerations:
+                            description: Taints that the pods tolerate.
+                            items:
+                              description: Toleration is a Kubernetes toleration.
+                              properties:
+                                effect:
+                                  description: 'The taint''s effect. Default: any.'
+                                  enum:
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                                  type: string
+                                key:
+                                  description: The taint's key. Empty, with operator
+                                    Exists, matches every taint.
+                                  maxLength: 317
+                                  type: string
+                                operator:
+                                  description: 'How to match the taint''s value. Default:
+                                    Equal.'
+                                  enum:
+                                  - Equal
+                                  - Exists
+                                  type: string
+                                tolerationSeconds:
+                                  description: 'How long a NoExecute taint is tolerated.
+                                    Default: for ever.'
+                                  format: int64
+                                  maximum: 31536000
+                                  minimum: 0
+                                  type: integer
+                                value:
+                                  description: The taint's value.
+                                  maxLength: 63
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                                  type: string
+                              type: object
+                            maxItems: 32
+                            type: array
+                        type: object
+                      resources:
+                        description: 'CPU and memory of each node. Default: the cluster''s.'
+                        properties:
+                          limits:
+                            description: The most that may be used. A lone memory
+                              limit sets the request too, and a lone memory request
+                              sets the limit.
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: CPU, in cores or millicores.
+                                example: 500m
+                                maxLength: 10
+                                pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                                x-kubernetes-int-or-string: true
+                              ephemeral-storage:
+                                description: Scratch space on the host.
+                                maxLength: 24
+                                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                                type: string
+                              memory:
+                                description: Memory.
+                                maxLength: 24
+                                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                                type: string
+                            type: object
+                          requests:
+                            description: What the scheduler reserves.
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: CPU, in cores or millicores.
+                                example: 500m
+                                maxLength: 10
+                                pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                                x-kubernetes-int-or-string: true
+                              ephemeral-storage:
+                                description: Scratch space on the host.
+                                maxLength: 24
+                                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                                type: string
+                              memory:
+                                description: Memory.
+                                maxLength: 24
+                                pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                                type: string
+                            type: object
+                        type: object
+                      roles:
+                        description: 'Roles, never cluster_manager. An empty list
+                          makes coordinating nodes. Default: data.'
+                        items:
+                          description: Role is a node role.
+                          enum:
+                          - cluster_manager
+                          - data
+                          - ingest
+                          - ml
+                          - remote_cluster_client
+                          - search
+                          - warm
+                          maxLength: 32
+                          type: string
+                        maxItems: 8
+                        type: array
+                      settings:
+                        additionalProperties:
+                          description: Text is free text.
+                          maxLength: 4096
+                          type: string
+                        description: Entries of opensearch.yml, merged over the cluster's
+                          settings.
+                        maxProperties: 512
+                        type: object
+                      storage:
+                        description: 'The volume of each node. Default: the cluster''s.'
+                        properties:
+                          size:
+                            description: Size of the volume, at least 1Gi. It never
+                              shrinks. Required, unless the platform sets a default.
+                            maxLength: 24
+                            pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                            type: string
+                          storageClassName:
+                            description: 'StorageClass of the volume. Immutable. Default:
+                              the default class.'
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    - nodes
+                    type: object
+                  maxItems: 32
+                  type: array
+                profile:
+                  description: 'production turns on the NetworkPolicy, a disruption
+                    budget, zone spread, deletion protection and larger resources.
+                    Default: development.'
+                  enum:
+                  - development
+                  - production
+                  type: string
+                resources:
+                  description: 'CPU and memory of each node. Default: 500m and 2Gi
+                    in development, 1 CPU and 4Gi in production.'
+                  properties:
+                    limits:
+                      description: The most that may be used. A lone memory limit
+                        sets the request too, and a lone memory request sets the limit.
+                      properties:
+                        cpu:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: CPU, in cores or millicores.
+                          example: 500m
+                          maxLength: 10
+                          pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                          x-kubernetes-int-or-string: true
+                        ephemeral-storage:
+                          description: Scratch space on the host.
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                        memory:
+                          description: Memory.
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                      type: object
+                    requests:
+                      description: What the scheduler reserves.
+                      properties:
+                        cpu:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: CPU, in cores or millicores.
+                          example: 500m
+                          maxLength: 10
+                          pattern: ^([0-9]{1,4}(\.[0-9]{1,3})?|[0-9]{1,7}m)$
+                          x-kubernetes-int-or-string: true
+                        ephemeral-storage:
+                          description: Scratch space on the host.
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                        memory:
+                          description: Memory.
+                          maxLength: 24
+                          pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                          type: string
+                      type: object
+                  type: object
+                restore:
+                  description: Restores indices from a snapshot, once.
+                  properties:
+                    basePath:
+                      description: 'Path in the bucket. Default: <namespace>/<name>,
+                        so that clusters can share a bucket.'
+                      example: shop/catalog
+                      maxLength: 512
+                      pattern: ^[A-Za-z0-9_][A-Za-z0-9._=-]*(/[A-Za-z0-9_][A-Za-z0-9._=-]*)*$
+                      type: string
+                    bucket:
+                      description: Name of the bucket.
+                      example: search-backups
+                      maxLength: 255
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{2,}$
+                      type: string
+                    credentialKeys:
+                      description: The keys of that Secret.
+                      properties:
+                        accessKey:
+                          description: 'Key of the access key ID. Default: accessKey.'
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                          type: string
+                        secretKey:
+                          description: 'Key of the secret access key. Default: secretKey.'
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                          type: string
+                      type: object
+                    credentialsSecret:
+                      description: Secret with the access keys. Optional with serviceAccountName.
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    endpoint:
+                      description: 'URL of the store. Default: the region''s AWS endpoint.'
+                      maxLength: 1024
+                      pattern: ^https?://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
+                      type: string
+                    indices:
+                      description: 'The indices and data streams to restore. Default:
+                        all but OpenSearch''s own.'
+                      items:
+                        description: IndexPattern is an index name in which * matches
+                          anything.
+                        maxLength: 255
+                        pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                        type: string
+                      maxItems: 256
+                      type: array
+                    pathStyle:
+                      description: 'Puts the bucket in the URL''s path. Default: true
+                        outside AWS.'
+                      type: boolean
+                    prefix:
+                      description: Goes before each name, to restore beside the indices
+                        that exist.
+                      example: restored-
+                      maxLength: 64
+                      pattern: ^[a-z0-9][a-z0-9._-]*$
+                      type: string
+                    region:
+                      description: 'Region of the bucket. Default: the one in an AWS
+                        endpoint, else us-east-1.'
+                      example: eu-west-1
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                      type: string
+                    snapshot:
+                      description: 'Name of the snapshot, or latest for the newest
+                        successful one that has the indices. Default: latest.'
+                      example: latest
+                      maxLength: 255
+                      pattern: ^[a-z0-9][a-z0-9._:+-]*$
+                      type: string
+                  type: object
+                roles:
+                  description: 'Roles of the first pool. Must include cluster_manager.
+                    Default: cluster_manager, data, ingest.'
+                  items:
+                    description: Role is a node role.
+                    enum:
+                    - cluster_manager
+                    - data
+                    - ingest
+                    - ml
+                    - remote_cluster_client
+                    - search
+                    - warm
+                    maxLength: 32
+                    type: string
+                  maxItems: 8
+                  type: array
+                serviceAccountName:
+                  description: ServiceAccount of the nodes, for workload identity.
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                  type: string
+                settings:
+                  additionalProperties:
+                    description: Text is free text.
+                    maxLength: 4096
+                    type: string
+                  description: Entries of opensearch.yml. Write a list as a JSON array
+                    in a string.
+                  maxProperties: 512
+                  type: object
+                skipSnapshot:
+                  description: 'Changes the version without first taking a snapshot.
+                    It is for a cluster that is red. Default: false.'
+                  type: boolean
+                skipTrial:
+                  description: 'Restarts nodes without first trying the edit on a
+                    throw-away node. It is for a namespace with no room for one more
+                    pod. Default: false.'
+                  type: boolean
+                snapshots:
+                  description: 'An S3 snapshot repository, and a schedule for it.
+                    Default: off.'
+                  properties:
+                    basePath:
+                      description: 'Path in the bucket. Default: <namespace>/<name>,
+                        so that clusters can share a bucket.'
+                      example: shop/catalog
+                      maxLength: 512
+                      pattern: ^[A-Za-z0-9_][A-Za-z0-9._=-]*(/[A-Za-z0-9_][A-Za-z0-9._=-]*)*$
+                      type: string
+                    bucket:
+                      description: Name of the bucket.
+                      example: search-backups
+                      maxLength: 255
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9._-]{2,}$
+                      type: string
+                    credentialKeys:
+                      description: The keys of that Secret.
+                      properties:
+                        accessKey:
+                          description: 'Key of the access key ID. Default: accessKey.'
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                          type: string
+                        secretKey:
+                          description: 'Key of the secret access key. Default: secretKey.'
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                          type: string
+                      type: object
+                    credentialsSecret:
+                      description: Secret with the access keys. Optional with serviceAccountName.
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    enabled:
+                      description: 'false turns off snapshots that the platform''s
+                        defaults turn on. Default: true with a bucket.'
+                      type: boolean
+                    endpoint:
+                      description: 'URL of the store. Default: the region''s AWS endpoint.'
+                      maxLength: 1024
+                      pattern: ^https?://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
+                      type: string
+                    keep:
+                      description: 'How many scheduled snapshots to keep. Default:
+                        14.'
+                      format: int32
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
+                    pathStyle:
+                      description: 'Puts the bucket in the URL''s path. Default: true
+                        outside AWS.'
+                      type: boolean
+                    recover:
+                      description: 'A cluster that is created with no volumes first
+                        restores its own newest snapshot, if there is one. Default:
+                        false.'
+                      type: boolean
+                    region:
+                      description: 'Region of the bucket. Default: the one in an AWS
+                        endpoint, else us-east-1.'
+                      example: eu-west-1
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                      type: string
+                    repository:
+                      description: 'Name of the repository in OpenSearch. Default:
+                        snapshots.'
+                      example: snapshots
+                      maxLength: 100
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                      type: string
+                    schedule:
+                      description: 'When to take snapshots, in cron syntax and UTC.
+                        Default: never.'
+                      example: 0 2 * * *
+                      maxLength: 200
+                      type: string
+                  type: object
+                sso:
+                  description: 'Sign-in with OpenID Connect, for the API and Dashboards.
+                    Default: off.'
+                  properties:
+                    audience:
+                      description: 'The audience that a token for the API must have.
+                        Default: clientID.'
+                      maxLength: 255
+                      pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                      type: string
+                    caSecret:
+                      description: 'A Secret with the ca.crt that signed the provider''s
+                        certificate. Default: the public CAs.'
+                      properties:
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    clientID:
+                      description: This cluster's own client at the provider.
+                      maxLength: 255
+                      pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                      type: string
+                    clientSecret:
+                      description: The client's secret. Required with Dashboards.
+                      properties:
+                        key:
+                          description: 'Key of the client''s secret. Default: clientSecret.'
+                          maxLength: 253
+                          pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                          type: string
+                        name:
+                          description: Name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    groupsClaim:
+                      description: 'The claim that lists a token''s groups. Dots make
+                        a path, from OpenSearch 3.1 on, unless it has a colon or a
+                        slash. Default: groups.'
+                      maxLength: 255
+                      pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.:/@|+=~]*$
+                      type: string
+                    issuerURL:
+                      description: The provider's issuer, exactly as its tokens have
+                        it.
+                      example: https://login.example.com/realms/staff
+                      maxLength: 1024
+                      pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
+                      type: string
+                  type: object
+                stopped:
+                  description: 'Removes the pods, and keeps the volumes, Secrets and
+                    addresses. Other edits wait until the cluster is started. Default:
+                    false.'
+                  type: boolean
+                storage:
+                  description: The volume of each node.
+                  properties:
+                    deleteWithCluster:
+                      description: 'Deletes the volumes and the record when this resource
+                        is deleted, and at no other time. Only in development. Default:
+                        false.'
+                      type: boolean
+                    size:
+                      description: Size of the volume, at least 1Gi. It never shrinks.
+                        Required, unless the platform sets a default.
+                      maxLength: 24
+                      pattern: ^[0-9]{1,13}(\.[0-9]{1,3})?(Ki|Mi|Gi|Ti|k|M|G|T)$
+                      type: string
+                    storageClassName:
+                      description: 'StorageClass of the volume. Immutable. Default:
+                        the default class.'
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                  type: object
+                tls:
+                  description: Where the HTTP and admin certificates come from.
+                  properties:
+                    adminDn:
+                      description: Subjects of admin certificates, in RFC 2253 form.
+                        Required for secret and cert-manager, unless issueAdminCertificate
+                        derives it.
+                      items:
+                        description: DistinguishedName is the subject of a certificate.
+                        maxLength: 1024
+                        pattern: ^ *[A-Za-z0-9.]+ *=[^\x00-\x1f\x7f"\\*?$,]+(, *[A-Za-z0-9.]+
+                          *=[^\x00-\x1f\x7f"\\*?$,]+)*$
+                        type: string
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                    adminSecretName:
+                      description: Secret with the admin certificate, signed by the
+                        HTTP CA. Required for secret and cert-manager; <name>-admin-tls
+                        with issueAdminCertificate.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    dnsNames:
+                      description: More names for the certificate that cert-manager
+                        issues. The Service's names are always added.
+                      items:
+                        description: DNSName is a name in a certificate. It may start
+                          with a wildcard label.
+                        maxLength: 253
+                        pattern: ^(\*\.)?[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
+                        type: string
+                      maxItems: 64
+                      type: array
+                    issueAdminCertificate:
+                      description: Has cert-manager issue the admin certificate too.
+                      type: boolean
+                    issuerGroup:
+                      description: 'API group of the issuer. Default: cert-manager.io.'
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    issuerKind:
+                      description: 'Kind of the issuer. Default: ClusterIssuer.'
+                      example: ClusterIssuer
+                      maxLength: 63
+                      pattern: ^[A-Z][A-Za-z0-9]*$
+                      type: string
+                    issuerName:
+                      description: Name of the cert-manager issuer.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    secretName:
+                      description: 'Secret with the HTTP certificate: tls.crt, tls.key
+                        and ca.crt. Required for secret and cert-manager; <name>-http-tls
+                        with issueAdminCertificate.'
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      type: string
+                    source:
+                      description: 'generated: the operator makes and renews them.
+                        secret: they come from Secrets. cert-manager: an issuer signs
+                        the HTTP certificate. Default: generated.'
+                      enum:
+                      - generated
+                      - secret
+                      - cert-manager
+                      type: string
+                  type: object
+                users:
+                  description: Application users. Each gets a role and its own connection
+                    Secret.
+                  items:
+                    description: User is an application's account.
+                    properties:
+                      access:
+                        description: 'read searches. write also creates indices and
+                          changes documents. manage also changes and deletes indices,
+                          and gives them any alias. Default: read.'
+                        enum:
+                        - read
+                        - write
+                        - manage
+                        type: string
+                      indices:
+                        description: The indices that it may use.
+                        items:
+                          description: IndexPattern is an index name in which * matches
+                            anything.
+                          maxLength: 255
+                          pattern: ^[a-z0-9*][a-z0-9*._+-]*$
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                      name:
+                        description: Name of the user. The username is <cluster>-<name>,
+                          and its Secret is <cluster>-<name>-connection.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      passwordSecret:
+                        description: 'Where its password is. Default: generated once,
+                          then kept.'
+                        properties:
+                          key:
+                            description: 'Key of the password. Default: password.'
+                            maxLength: 253
+                            pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*$
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    required:
+                    - indices
+                    - name
+                    type: object
+                  maxItems: 100
+                  type: array
+                version:
+                  description: 'OpenSearch version, 2.19.1 or later. It never goes
+                    down or skips a major version. Default: 3.5.0 for a new cluster.'
+                  maxLength: 14
+                  pattern: ^(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})\.(0|[1-9][0-9]{0,3})$
+                  type: string
+              type: object
+            description: Partial cluster specs, by name. A cluster's plan overrides
+              the defaults, and its own spec overrides both.
+            maxProperties: 32
+            type: object
+          revision:
+            description: Any text. When it changes, running clusters take the current
+              defaults, plans and fixed values, but for those that their volumes depend
+              on.
+            maxLength: 128
+            type: string
         type: object
     served: true
     storage: true

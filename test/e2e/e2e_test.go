@@ -59,6 +59,7 @@ func TestControlPlane(t *testing.T) {
 			scenario{"prerequisites", p.testPrerequisites},
 			scenario{"stuck", p.testStuck},
 			scenario{"steps", p.testSteps},
+			scenario{"disposable", p.testDisposable},
 			scenario{"quota", p.testQuota},
 			scenario{"pools", p.testPools},
 			scenario{"expose", p.testExpose},
@@ -68,6 +69,7 @@ func TestControlPlane(t *testing.T) {
 			scenario{"backup", p.testBackup},
 		)},
 		{"restarts", p.testRestarts},
+		{"enforcement", p.testEnforcement},
 		{"uninstall", p.testUninstall},
 		{"olm", p.testOLM},
 	} {

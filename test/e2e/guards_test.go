@@ -112,14 +112,19 @@ func (p *plane) testNamespaces(t *testing.T) {
 	object.Equal(t, len(p.List(upstream.ClusterKind, "leaving")), "1")
 }
 
-func (p *plane) testClaimBinding(t *testing.T) {
-	xr := p.running(t, v1alpha1.KindCluster, "unbound", "{}")
-	p.Apply(t, object.Namespace("team"), object.New("rbac.authorization.k8s.io/v1", "RoleBinding", "team/edit",
+// developerIn may edit one new namespace, and nothing else.
+func (p *plane) developerIn(t *testing.T, namespace string) client.Client {
+	t.Helper()
+	p.Apply(t, object.Namespace(namespace), object.New("rbac.authorization.k8s.io/v1", "RoleBinding", namespace+"/edit",
 		"{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [{kind: User, name: developer}]}"))
 	config := rest.CopyConfig(p.config)
 	config.Impersonate.UserName = "developer"
-	developer := object.Must(client.New(config, client.Options{}))
+	return object.Must(client.New(config, client.Options{}))
+}
 
+func (p *plane) testClaimBinding(t *testing.T) {
+	xr := p.running(t, v1alpha1.KindCluster, "unbound", "{}")
+	developer := p.developerIn(t, "team")
 	own := composite(v1alpha1.KindClaim, "team", "{}")
 	process.Eventually(t, func() error { return developer.Create(t.Context(), own.DeepCopy()) })
 	p.ExpectReady(t, own)
@@ -158,7 +163,8 @@ func (p *plane) testPlatformEdit(t *testing.T) {
 	check := p.unchanged(t, clusterIn("platform"), object.Secret("platform/search-record"))
 
 	p.Apply(t, composition("edited", "defaults: {profile: production, version: 3.5.0, nodes: 3, storage: {size: 5Gi}, plugins: [analysis-icu]}, limits: {maxStorage: 10Gi}"))
-	p.AwaitField(t, claim, "status.warnings", `["spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
+	p.AwaitField(t, claim, "status.warnings", `["The platform has newer values than this cluster runs with. They apply when the platform changes its revision.",
+		"spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
 	p.ExpectReady(t, claim)
 	check()
 	p.Edit(t, claim, "{storage: {size: 30Gi}}")

@@ -24,7 +24,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
-// repair runs the real code of Replace or Correct, as the Job's ServiceAccount.
+// repair runs the real code of Replace, Correct or Mark, as the Job's ServiceAccount.
 func (p *plane) repair(o *object.Object) (result report.Report) {
 	pod, config := object.As[corev1.PodSpec](object.At(o, "spec.template.spec")), rest.CopyConfig(p.config)
 	config.Impersonate.UserName = "system:serviceaccount:" + o.GetNamespace() + ":" + pod.ServiceAccountName
@@ -36,7 +36,7 @@ func (p *plane) repair(o *object.Object) (result report.Report) {
 	var commands job.Commands
 	file := filepath.Join(p.dir, string(o.GetUID()))
 	parsed := object.Must(kong.Must(&commands).Parse(slices.Concat(pod.Containers[0].Command[1:], pod.Containers[0].Args, []string{"--report-file", file})))
-	commands.Replace.Config, commands.Correct.Config = config, config
+	commands.Replace.Config, commands.Correct.Config, commands.Mark.Config, commands.Mark.Patience = config, config, config, 0
 	selected, _ := parsed.Selected().Target.Addr().Interface().(job.Job)
 	if err := commands.Perform(p.t.Context(), selected); err != nil {
 		p.t.Errorf("%s failed: %v", o.GetName(), err)

@@ -15,11 +15,11 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/shop"
 )
 
-func (n *node) typeOf(index, field string) any {
+func (n *node) typeOfA(index string) any {
 	n.t.Helper()
 	n.do("POST", "/"+index+"/_doc", event)
 	for _, found := range n.get("/" + index + "/_mapping").Object {
-		return object.At(&object.Object{Object: object.As[map[string]any](found)}, "mappings.properties."+field+".type")
+		return object.At(&object.Object{Object: object.As[map[string]any](found)}, "mappings.properties.a.type")
 	}
 	return nil
 }
@@ -32,15 +32,15 @@ func testTemplates(t *testing.T, n *node) {
 	const stream = ", dataStream: true"
 	n.do("PUT", "/_index_template/function-theirs", `{"index_patterns": ["items*"], "priority": 5, "template": {"mappings": {"properties": {"a": {"type": "long"}}}}}`)
 	p := n.adopt(shop.Live(t).Create(shop.XR("{indexTemplates: [" + entry("items", "items*", "keyword", "") + ", " + entry("logs", "logs-*", "text", stream) + "]}")))
-	object.Equal(t, []any{n.typeOf("items-1", "a"), n.typeOf("logs-1", "a"), object.At(n.get("/items-1/_mapping"), "items-1.mappings._meta.price")}, "[keyword, text, $(OPENSEARCH_HOST)]")
+	object.Equal(t, []any{n.typeOfA("items-1"), n.typeOfA("logs-1"), object.At(n.get("/items-1/_mapping"), "items-1.mappings._meta.price")}, "[keyword, text, $(OPENSEARCH_HOST)]")
 
 	p.Edit("{users: [{name: late, indices: [a]}], indexTemplates: [" + entry("items", "items*", "keywrod", "") + ", " + entry("logs", "logs-*", "ip", stream) + "]}")
 	stepJob(t, n, p, "configure").fails("No handler for type [keywrod]")
-	object.Equal(t, []any{n.typeOf("items-2", "a"), n.typeOf("logs-2", "a"), n.statusAs("search-late", object.Data(p.Composed("connection-late"))["password"], "/")}, "[keyword, ip, 200]")
+	object.Equal(t, []any{n.typeOfA("items-2"), n.typeOfA("logs-2"), n.statusAs("search-late", object.Data(p.Composed("connection-late"))["password"], "/")}, "[keyword, ip, 200]")
 
 	// The old template of an entry that is renamed cannot go, since streams use it.
 	n.configure(p.Edit("{indexTemplates: [" + entry("app-logs", "logs-*", "date", stream) + "]}"))
-	object.Equal(t, []any{n.typeOf("items-3", "a"), n.typeOf("logs-3", "a")}, "[long, date]")
+	object.Equal(t, []any{n.typeOfA("items-3"), n.typeOfA("logs-3")}, "[long, date]")
 	n.configure(p.Edit("{indexTemplates: []}"))
 	n.do("POST", "/logs-1/_rollover", "")
 	n.do("POST", "/items-1,logs-1/_refresh", "")

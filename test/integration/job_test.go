@@ -36,7 +36,7 @@ func newJob(t *testing.T, n *node, p *sim.Plane, podSpec any) *job {
 		j.args = append(j.args, strings.ReplaceAll(arg, "$$", "$"))
 	}
 	for _, v := range pod.Containers[0].Env {
-		if v.ValueFrom != nil {
+		if v.ValueFrom != nil && v.ValueFrom.SecretKeyRef != nil {
 			v.Value = secret(v.ValueFrom.SecretKeyRef.Name)[v.ValueFrom.SecretKeyRef.Key]
 		}
 		j.env = append(j.env, v.Name+"="+v.Value)
@@ -106,9 +106,9 @@ func caFile(t *testing.T, pem string) string {
 	return path
 }
 
-func (j *job) flag(name string) string {
-	i := slices.IndexFunc(j.args, func(arg string) bool { return strings.HasPrefix(arg, "--"+name+"=") })
-	return strings.TrimPrefix(j.args[i], "--"+name+"=")
+func (j *job) repository() string {
+	const flag = "--repository="
+	return strings.TrimPrefix(j.args[slices.IndexFunc(j.args, func(arg string) bool { return strings.HasPrefix(arg, flag) })], flag)
 }
 
 // start takes flags, which replace the Job's own, and variables. It returns the process, and a wait for its report.

@@ -45,7 +45,7 @@ func TestRealCrossplaneRendersEachExampleAsItsGolden(t *testing.T) {
 	for _, name := range sim.Examples() {
 		t.Run(name, func(t *testing.T) {
 			var variables []string
-			for variable, base := range map[string]string{"XR": "xr", "COMPOSITION": "composition", "REQUIRED": "required"} {
+			for variable, base := range map[string]string{"XR": "xr", "INPUT": "platform", "COMPOSITION": "composition", "REQUIRED": "required"} {
 				if path := object.Path("example", name, base+".yaml"); len(object.Must(filepath.Glob(path))) > 0 {
 					variables = append(variables, variable+"="+path)
 				}

@@ -24,7 +24,7 @@ func testNothingToRecover(t *testing.T, n backupRig, repository string) {
 	n.restore.fails("repository_missing_exception", recovery...)
 	place := filepath.Join(repository, "other")
 	object.Check(os.Mkdir(place, 0o755))
-	n.register(n.restore.flag("repository"), place, `, "readonly": true`)
+	n.register(n.restore.repository(), place, `, "readonly": true`)
 	object.Equal(t, n.restore.ends(report.Done, "", recovery...).Message, "''")
 	n.restore.fails("no snapshot with data")
 
@@ -39,7 +39,7 @@ func testNothingToRecover(t *testing.T, n backupRig, repository string) {
 func testRestore(t *testing.T, source, target backupRig, repository string) {
 	t.Helper()
 	restore := target.restore
-	target.register(restore.flag("repository"), repository, `, "readonly": true`)
+	target.register(restore.repository(), repository, `, "readonly": true`)
 	restore.fails("HTTP 401", "OPENSEARCH_PASSWORD=wrong")
 	restore.fails("is PARTIAL", "--snapshot="+source.snapshots("PARTIAL")[0])
 	restore.fails("no snapshot absent", "--snapshot=absent")
@@ -95,7 +95,7 @@ func (n *node) expectCount(index string, want int) {
 
 func testDeletedIndex(t *testing.T, n backupRig, repository string) {
 	t.Helper()
-	n.register(n.restore.flag("repository"), repository, `, "readonly": true`)
+	n.register(n.restore.repository(), repository, `, "readonly": true`)
 	n.do("DELETE", "/products", "")
 	nextSecond()
 	n.snapshot.succeeds()

@@ -93,7 +93,7 @@ func TestRetention(t *testing.T) {
 	time.Sleep(2 * time.Second)
 	n.configure(hold(p, "restore").Edit("{restore: {indices: [logs-c]}}"))
 	restore := stepJob(t, n, p, "restore")
-	n.register(restore.flag("repository"), repository, `, "readonly": true`)
+	n.register(restore.repository(), repository, `, "readonly": true`)
 	restore.succeeds()
 	time.Sleep(2 * time.Second)
 	short := ".ds-logs-a-000001=5m .ds-logs-a-000002=5m "

@@ -70,6 +70,7 @@ func TestLive(t *testing.T) {
 	t.Run("speed", s.testSpeed)
 	t.Run("soak", s.testSoak)
 	t.Run("recovery", s.testRecovery)
+	t.Run("plans", s.testPlans)
 	t.Run("examples", func(t *testing.T) {
 		for name, scenario := range map[string]func(*testing.T){"product-search": s.testProductSearch, "logs": s.testLogs} {
 			t.Run(name, func(t *testing.T) {

@@ -224,6 +224,13 @@ func (w *watcher) expectChange() int {
 	return w.lapsed
 }
 
+// created counts the pods that the nodes have had.
+func (w *watcher) created() int {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return len(w.seen)
+}
+
 func (w *watcher) lapses() int {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

@@ -24,6 +24,7 @@ const (
 	sourceController = "github.com/fluxcd/source-controller@v1.10.3"
 	certManager      = "github.com/cert-manager/cert-manager@v1.21.3"
 	prometheus       = "github.com/prometheus-operator/prometheus-operator@v0.92.1"
+	gatewayAPI       = "sigs.k8s.io/gateway-api@v1.4.1"
 	olm              = "github.com/operator-framework/api@v0.45.0"
 )
 
@@ -32,6 +33,7 @@ var sources = map[string]struct{ module, glob string }{
 	"source.toolkit.fluxcd.io":    {sourceController, "config/crd/bases/*_%s.yaml"},
 	"cert-manager.io":             {certManager, "deploy/crds/cert-manager.io_%s.yaml"},
 	"monitoring.coreos.com":       {prometheus, "example/prometheus-operator-crd/*_%s.yaml"},
+	"gateway.networking.k8s.io":   {gatewayAPI, "config/crd/standard/*_%s.yaml"},
 	"operators.coreos.com":        {olm, "crds/operators.coreos.com_%s.yaml"},
 	"protection.crossplane.io":    {Crossplane, "cluster/crds/protection.crossplane.io_%s.yaml"},
 	"apiextensions.crossplane.io": {Crossplane, "cluster/crds/apiextensions.crossplane.io_%s.yaml"},

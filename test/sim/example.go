@@ -32,6 +32,9 @@ func (p *Plane) Example(name string) *Plane {
 		input, _ := object.At(composition, "spec.pipeline.0.input").(map[string]any)
 		p.Input = &object.Object{Object: input}
 	}
+	for _, input := range read("platform.yaml") {
+		p.Input = input
+	}
 	return p.Add(read("required.yaml")...).Create(read("xr.yaml")[0])
 }
 

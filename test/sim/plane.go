@@ -67,7 +67,7 @@ func Offline(t object.T, function Function) *Plane {
 var optionalKinds = []compose.Kind{
 	upstream.ClusterKind, upstream.LegacyClusterKind,
 	upstream.CertificateKind, upstream.IssuerKind, upstream.ClusterIssuerKind, upstream.ServiceMonitorKind, upstream.PrometheusRuleKind,
-	upstream.HelmReleaseKind, upstream.HelmRepositoryKind, upstream.InstallationKind,
+	upstream.HTTPRouteKind, upstream.BackendTLSKind, upstream.HelmReleaseKind, upstream.HelmRepositoryKind, upstream.InstallationKind,
 	upstream.OperatorGroupKind, upstream.SubscriptionKind, upstream.InstallPlanKind, upstream.CSVKind,
 }
 

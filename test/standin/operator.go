@@ -173,9 +173,12 @@ func (o *Operator) restart(pools []*pool) {
 	}
 	for _, p := range pools {
 		if i := slices.IndexFunc(p.pods, p.outdated); i >= 0 {
+			// It restarts no lone node, but does upgrade one.
+			if o.status.Components = []upstream.Component{{Component: "RollingRestart", Status: "InProgress"}}; o.spec.Replicas() == 1 && o.status.Version == o.spec.General.Version {
+				return
+			}
 			o.remove(p.pods[i])
 			p.pods[i] = p.newPod(i)
-			o.status.Components = []upstream.Component{{Component: "RollingRestart", Status: "InProgress"}}
 			return
 		}
 	}

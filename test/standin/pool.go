@@ -86,6 +86,7 @@ func (p *pool) writeSet() {
 	annotations := map[string]string{builtFrom: hash(
 		general.Version, general.Image, general.AdditionalConfig, general.PluginsList, general.Keystore, general.SetVMMaxMapCount, general.PodSecurityContext,
 		general.ServiceAccount, general.Monitoring.Enable, p.Operator.spec.InitHelper, s.Scheduling, s.Roles, s.Resources, s.Env, s.AdditionalConfig, s.Probes, s.TopologySpread,
+		s.JVM, s.Labels, s.Affinity,
 	)}
 	maps.Copy(annotations, s.Annotations)
 	if p.set == nil {
@@ -107,14 +108,14 @@ func (p *pool) newPod(ordinal int) *object.Object {
 	general, status := p.Operator.spec.General, PodStarting
 	image := "opensearch:" + general.Version
 	switch memory, _ := resource.ParseQuantity(p.spec.Resources.Requests["memory"]); {
-	case memory.Cmp(hostMemory) > 0:
+	case memory.Cmp(hostMemory) > 0, p.spec.Affinity != nil && p.spec.Replicas > 1:
 		status = PodUnschedulable
 	case general.Version == MissingVersion:
 		status = fmt.Sprintf(podCannotPull, image)
 	case general.AdditionalConfig[UnknownSetting]+p.spec.AdditionalConfig[UnknownSetting] != "":
 		status = podCrashing
 	}
-	pod, labels := object.New("v1", "Pod", p.podID(ordinal), "{spec: {containers: [{name: opensearch, image: %q}]}, %s}", image, status), p.labels()
+	pod, labels := object.New("v1", "Pod", p.podID(ordinal), "{spec: {nodeName: host, containers: [{name: opensearch, image: %q}]}, %s}", image, status), p.labels()
 	labels[revisionLabel] = hash(p.template())
 	pod.SetLabels(labels)
 	pod.SetAnnotations(p.template())
@@ -157,8 +158,8 @@ func (p *pool) report() {
 		return
 	}
 	before, all := set.DeepCopy(), len(p.pods)
-	object.Patch(set, fmt.Sprintf("status: {observedGeneration: %d, replicas: %d, readyReplicas: %d, updatedReplicas: %d}",
-		set.GetGeneration(), all, p.count(isReady), all-int(p.count(p.outdated))))
+	object.Patch(set, fmt.Sprintf("status: {observedGeneration: %d, replicas: %d, readyReplicas: %d, updatedReplicas: %d, updateRevision: %q}",
+		set.GetGeneration(), all, p.count(isReady), all-int(p.count(p.outdated)), hash(p.template())))
 	counts := func(o *object.Object) any { return object.As[upstream.StatefulSet](o.Object).Status }
 	if !reflect.DeepEqual(counts(before), counts(set)) {
 		p.put(set)

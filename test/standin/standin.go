@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"fmt"
+	"maps"
 
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -44,10 +45,15 @@ func Volumes(cluster *object.Object) []*object.Object {
 		for i := range pool.Replicas {
 			volume := object.New("v1", "PersistentVolumeClaim", fmt.Sprintf("%s/data-%s-%s-%d", cluster.GetNamespace(), cluster.GetName(), pool.Component, i),
 				"spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: %q}}}", pool.DiskSize.String())
-			if p := pool.Persistence; p != nil && p.PVC != nil && p.PVC.StorageClass != "" {
-				object.Patch(volume, fmt.Sprintf("spec: {storageClassName: %q}", p.PVC.StorageClass))
+			labels := map[string]string{upstream.ClusterLabel: cluster.GetName(), upstream.PoolLabel: pool.Component}
+			if p := pool.Persistence; p != nil && p.PVC != nil {
+				if p.PVC.StorageClass != "" {
+					object.Patch(volume, fmt.Sprintf("spec: {storageClassName: %q}", p.PVC.StorageClass))
+				}
+				maps.Copy(labels, p.PVC.Labels)
+				volume.SetAnnotations(p.PVC.Annotations)
 			}
-			volume.SetLabels(map[string]string{upstream.ClusterLabel: cluster.GetName(), upstream.PoolLabel: pool.Component})
+			volume.SetLabels(labels)
 			volumes = append(volumes, volume)
 		}
 	}

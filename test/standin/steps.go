@@ -11,8 +11,10 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/job/report"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -32,7 +34,7 @@ type Steps struct {
 	Blocker string
 	// Sight is what Watch sees.
 	Sight report.Sight
-	// Repair runs a Job of Replace or Correct, in place of the stand-in.
+	// Repair runs a Job of Replace, Correct or Mark, in place of the stand-in.
 	Repair func(job *object.Object) report.Report
 	// Unpullable is an image that is on no registry.
 	Unpullable string
@@ -57,7 +59,7 @@ func (s *Steps) outcome(store Store, job *object.Object, name string, spec corev
 	const started = `status: {startTime: "2026-01-01T00:00:00Z", active: 1, ready: %d}`
 	container := spec.Containers[0]
 	switch {
-	case container.Resources.Requests.Memory().Cmp(hostMemory) > 0:
+	case container.Resources.Requests.Memory().Cmp(hostMemory) > 0, spec.Affinity != nil:
 		return PodUnschedulable, fmt.Sprintf(started, 0)
 	case slices.Concat(spec.InitContainers, spec.Containers)[0].Image == s.Unpullable:
 		return fmt.Sprintf(podCannotPull, s.Unpullable), fmt.Sprintf(started, 0)
@@ -65,7 +67,7 @@ func (s *Steps) outcome(store Store, job *object.Object, name string, spec corev
 		return strings.Replace(fmt.Sprintf(podCannotPull, container.Image), "containerStatuses", "initContainerStatuses: [{name: copy, image: function, ready: true, state: {terminated: {exitCode: 0, reason: Completed}}}], containerStatuses", 1), fmt.Sprintf(started, 0)
 	}
 	result, scripted := s.Reports[name]
-	if s.Repair != nil && (name == step.Replace || name == step.Correct) {
+	if s.Repair != nil && slices.Contains([]string{step.Replace, step.Correct, step.Mark}, name) {
 		result = s.Repair(job)
 	} else if !scripted {
 		result = s.work(store, job, name, container.Args)
@@ -116,9 +118,19 @@ func (s *Steps) work(store Store, job *object.Object, name string, args []string
 		}
 		return report.Report{Outcome: report.Waiting, Sight: &seen}
 	case step.Replace:
-		if pod := store.Find(upstream.PodKind, job.GetNamespace()+"/"+flag(args, "pod")); pod != nil && string(pod.GetUID()) == flag(args, "uid") {
-			store.Remove(pod)
+		kind := map[string]compose.Kind{"pods": upstream.PodKind, "deployments": upstream.DeploymentKind}[flag(args, "resource")]
+		if o := store.Find(kind, job.GetNamespace()+"/"+flag(args, "name")); o != nil && string(o.GetUID()) == flag(args, "uid") {
+			store.Remove(o)
 		}
+	case step.Mark:
+		for _, volume := range store.FindAll(upstream.VolumeClaimKind, job.GetNamespace()) {
+			if slices.Contains(args, "--volume="+volume.GetName()) {
+				patch := strings.ReplaceAll(flag(args, "patch"), "$$", "$")
+				object.Check(volume.UnmarshalJSON(object.Must(strategicpatch.StrategicMergePatch(object.Must(volume.MarshalJSON()), []byte(patch), corev1.PersistentVolumeClaim{}))))
+				store.Put(volume)
+			}
+		}
+		return report.Report{Outcome: report.Waiting}
 	case step.Correct:
 		cluster := store.Find(upstream.ClusterKind, job.GetNamespace()+"/"+flag(args, "cluster"))
 		if patched, err := object.Must(jsonpatch.DecodePatch([]byte(flag(args, "patch")))).Apply(object.Must(json.Marshal(cluster.Object))); err == nil {

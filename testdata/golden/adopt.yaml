@@ -56,10 +56,18 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 122f2523da9d92fb
+      opensearch.fn.crossplane.io/pods: e9f4c8a3a81fcc03
       opensearch.org/last-applied: none
     component: masters
     diskSize: 30Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:

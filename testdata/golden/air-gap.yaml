@@ -17,7 +17,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: a9e325ddf18080f0beb59c3deb60e756
+  seal: 67a0c8a28a93eabaabb60eac3c1a8e09
   snapshotRepository: snapshots
   version: ""
   warnings:
@@ -128,7 +128,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"search-system/search","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.corp.internal","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"egressCidrs":["10.20.0.0/16"]},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"plugins":["analysis-icu"],"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"search-system/search","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.corp.internal","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"egressCidrs":["10.20.0.0/16"]},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"plugins":["analysis-icu"],"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -229,10 +229,20 @@ spec:
       prometheus.cluster.settings: "false"
       prometheus.indices: "false"
     annotations:
-      opensearch.fn.crossplane.io/pods: b80802ace6355e31
+      opensearch.fn.crossplane.io/pods: 645d06ad30489b54
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
+    - name: cluster.routing.allocation.awareness.attributes
+      value: topology_zone
     persistence:
       pvc:
         accessModes:
@@ -440,7 +450,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoicHJvZHVjdGlvbiIsInZlcnNpb24iOiIzLjUuMCIsIm5vZGVzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwMEdpIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2VhcmNoLXN5c3RlbS9zZWFyY2giLCJjcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoiczMta2V5cyJ9LCJjcmVkZW50aWFsS2V5cyI6eyJhY2Nlc3NLZXkiOiJhY2Nlc3NLZXkiLCJzZWNyZXRLZXkiOiJzZWNyZXRLZXkifSwiZW5kcG9pbnQiOiJodHRwczovL3MzLmNvcnAuaW50ZXJuYWwiLCJyZWdpb24iOiJ1cy1lYXN0LTEiLCJwYXRoU3R5bGUiOnRydWUsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlLCJlZ3Jlc3NDaWRycyI6WyIxMC4yMC4wLjAvMTYiXX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6dHJ1ZSwicG9kU2VjdXJpdHkiOiJwcml2aWxlZ2VkIiwicG9vbE5hbWUiOiJub2RlcyIsInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6dHJ1ZX0sInBsdWdpbnMiOlsiYW5hbHlzaXMtaWN1Il0sImRhc2hib2FyZHMiOnsiZW5hYmxlZCI6dHJ1ZSwicmVwbGljYXMiOjEsInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIyMDBtIiwibWVtb3J5IjoiMUdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiIxR2kifX19fX0=
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoicHJvZHVjdGlvbiIsInZlcnNpb24iOiIzLjUuMCIsIm5vZGVzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwMEdpIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2VhcmNoLXN5c3RlbS9zZWFyY2giLCJjcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoiczMta2V5cyJ9LCJjcmVkZW50aWFsS2V5cyI6eyJhY2Nlc3NLZXkiOiJhY2Nlc3NLZXkiLCJzZWNyZXRLZXkiOiJzZWNyZXRLZXkifSwiZW5kcG9pbnQiOiJodHRwczovL3MzLmNvcnAuaW50ZXJuYWwiLCJyZWdpb24iOiJ1cy1lYXN0LTEiLCJwYXRoU3R5bGUiOnRydWUsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlLCJlZ3Jlc3NDaWRycyI6WyIxMC4yMC4wLjAvMTYiXX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6dHJ1ZSwicG9kU2VjdXJpdHkiOiJwcml2aWxlZ2VkIiwicG9vbE5hbWUiOiJub2RlcyIsInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6dHJ1ZX0sInBsdWdpbnMiOlsiYW5hbHlzaXMtaWN1Il0sImRhc2hib2FyZHMiOnsiZW5hYmxlZCI6dHJ1ZSwicmVwbGljYXMiOjEsInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIyMDBtIiwibWVtb3J5IjoiMUdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiIxR2kifX19fSwiem9uZWQiOnRydWV9
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vc2VhcmNoIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
 kind: Secret
 metadata:

@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: de5d970bc81485c0d0efbddf07e91225
+  seal: 91f99d513cb95989dd99a5df42243928
   snapshotRepository: snapshots
   version: ""
 ---
@@ -125,7 +125,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
     opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"snapshots":{"bucket":"search-backups","basePath":"shop/catalog","credentialsSecret":{"name":"s3-keys"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.eu-west-1.amazonaws.com","region":"eu-west-1","pathStyle":false,"recover":true,"repository":"snapshots","schedule":"0
-      2 * * *","keep":14},"networkPolicy":{"enabled":false},"monitoring":true,"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+      2 * * *","keep":14},"networkPolicy":{"enabled":false},"monitoring":true,"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog
   namespace: shop
@@ -198,10 +198,18 @@ spec:
       prometheus.cluster.settings: "false"
       prometheus.indices: "false"
     annotations:
-      opensearch.fn.crossplane.io/pods: bbaaf6a727fe12d9
+      opensearch.fn.crossplane.io/pods: e2da994474db1eb6
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 10Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -265,7 +273,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2hvcC9jYXRhbG9nIiwiY3JlZGVudGlhbHNTZWNyZXQiOnsibmFtZSI6InMzLWtleXMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5ldS13ZXN0LTEuYW1hem9uYXdzLmNvbSIsInJlZ2lvbiI6ImV1LXdlc3QtMSIsInBhdGhTdHlsZSI6ZmFsc2UsInJlY292ZXIiOnRydWUsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMiLCJzY2hlZHVsZSI6IjAgMiAqICogKiIsImtlZXAiOjE0fSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX19fQ==
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJzZWFyY2gtYmFja3VwcyIsImJhc2VQYXRoIjoic2hvcC9jYXRhbG9nIiwiY3JlZGVudGlhbHNTZWNyZXQiOnsibmFtZSI6InMzLWtleXMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5ldS13ZXN0LTEuYW1hem9uYXdzLmNvbSIsInJlZ2lvbiI6ImV1LXdlc3QtMSIsInBhdGhTdHlsZSI6ZmFsc2UsInJlY292ZXIiOnRydWUsInJlcG9zaXRvcnkiOiJzbmFwc2hvdHMiLCJzY2hlZHVsZSI6IjAgMiAqICogKiIsImtlZXAiOjE0fSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sIm1vbml0b3JpbmciOnRydWUsImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX19LCJ6b25lZCI6dHJ1ZX0=
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInNuYXBzaG90cyI6eyJiYXNlUGF0aCI6InNob3AvY2F0YWxvZyJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
 kind: Secret
 metadata:

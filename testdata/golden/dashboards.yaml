@@ -14,7 +14,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 90fa3c8d6ddbf5559bf903907d4362d1
+  seal: 1a68212b3e427f5dcb368afbd56ad612
   snapshotRepository: ""
   version: ""
   warnings:
@@ -75,7 +75,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"search-http-tls","adminSecretName":"search-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"dashboards":{"enabled":true,"replicas":2,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}},"expose":{"api":{"type":"LoadBalancer","host":"api.search.example.com","sourceCidrs":["203.0.113.0/24"]},"dashboards":{"type":"Ingress","host":"dashboards.search.example.com","className":"nginx"}}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"search-http-tls","adminSecretName":"search-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"dashboards":{"enabled":true,"replicas":2,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}}},"expose":{"api":{"type":"LoadBalancer","host":"api.search.example.com","sourceCidrs":["203.0.113.0/24"]},"dashboards":{"type":"Ingress","host":"dashboards.search.example.com","className":"nginx"}}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -137,10 +137,20 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 48dda3162ec1a171
+      opensearch.fn.crossplane.io/pods: 45442e3a0644bf00
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
+    - name: cluster.routing.allocation.awareness.attributes
+      value: topology_zone
     persistence:
       pvc:
         accessModes:
@@ -447,7 +457,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJvd25lZC1kZWxldGUiLCJwcm9maWxlIjoicHJvZHVjdGlvbiIsInZlcnNpb24iOiIzLjUuMCIsIm5vZGVzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwMEdpIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIiwic2VjcmV0TmFtZSI6InNlYXJjaC1odHRwLXRscyIsImFkbWluU2VjcmV0TmFtZSI6InNlYXJjaC1hZG1pbi10bHMiLCJpc3N1ZXJOYW1lIjoicGxhdGZvcm0tY2EiLCJpc3N1ZXJLaW5kIjoiQ2x1c3Rlcklzc3VlciIsImlzc3Vlckdyb3VwIjoiY2VydC1tYW5hZ2VyLmlvIiwiaXNzdWVBZG1pbkNlcnRpZmljYXRlIjp0cnVlfSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlfSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjp0cnVlfSwiZGFzaGJvYXJkcyI6eyJlbmFibGVkIjp0cnVlLCJyZXBsaWNhcyI6MiwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjIwMG0iLCJtZW1vcnkiOiIxR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjFHaSJ9fX0sImV4cG9zZSI6eyJhcGkiOnsidHlwZSI6IkxvYWRCYWxhbmNlciIsImhvc3QiOiJhcGkuc2VhcmNoLmV4YW1wbGUuY29tIiwic291cmNlQ2lkcnMiOlsiMjAzLjAuMTEzLjAvMjQiXX0sImRhc2hib2FyZHMiOnsidHlwZSI6IkluZ3Jlc3MiLCJob3N0IjoiZGFzaGJvYXJkcy5zZWFyY2guZXhhbXBsZS5jb20iLCJjbGFzc05hbWUiOiJuZ2lueCJ9fX19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJvd25lZC1kZWxldGUiLCJwcm9maWxlIjoicHJvZHVjdGlvbiIsInZlcnNpb24iOiIzLjUuMCIsIm5vZGVzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwMEdpIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIiwic2VjcmV0TmFtZSI6InNlYXJjaC1odHRwLXRscyIsImFkbWluU2VjcmV0TmFtZSI6InNlYXJjaC1hZG1pbi10bHMiLCJpc3N1ZXJOYW1lIjoicGxhdGZvcm0tY2EiLCJpc3N1ZXJLaW5kIjoiQ2x1c3Rlcklzc3VlciIsImlzc3Vlckdyb3VwIjoiY2VydC1tYW5hZ2VyLmlvIiwiaXNzdWVBZG1pbkNlcnRpZmljYXRlIjp0cnVlfSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlfSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjp0cnVlfSwiZGFzaGJvYXJkcyI6eyJlbmFibGVkIjp0cnVlLCJyZXBsaWNhcyI6MiwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjIwMG0iLCJtZW1vcnkiOiIxR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjFHaSJ9fX0sImV4cG9zZSI6eyJhcGkiOnsidHlwZSI6IkxvYWRCYWxhbmNlciIsImhvc3QiOiJhcGkuc2VhcmNoLmV4YW1wbGUuY29tIiwic291cmNlQ2lkcnMiOlsiMjAzLjAuMTEzLjAvMjQiXX0sImRhc2hib2FyZHMiOnsidHlwZSI6IkluZ3Jlc3MiLCJob3N0IjoiZGFzaGJvYXJkcy5zZWFyY2guZXhhbXBsZS5jb20iLCJjbGFzc05hbWUiOiJuZ2lueCJ9fX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kifX1dfX0=
 kind: Secret
 metadata:

@@ -12,7 +12,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 792b3efdae8ab063ed06616d13b6b4ed
+  seal: 475b03a6165df38568bed662b791ed59
   snapshotRepository: ""
   ssoRedirectURL: https://localhost:5601/auth/openid/login
   users:
@@ -27,7 +27,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"logs","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"50Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"hot","pools":[{"name":"warm","nodes":2,"storage":{"size":"500Gi"}}],"placement":{"spreadAcrossZones":false},"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}},"settings":{"opensearchDashboards.defaultAppId":"discover"}},"users":[{"name":"shipper","indices":["logs-*"],"access":"write"}],"sso":{"issuerURL":"https://login.example.com/realms/staff","clientID":"shop-logs","clientSecret":{"name":"logs-client"}},"groups":[{"name":"shop-developers","indices":["logs-*"]},{"name":"shop-on-call","access":"admin"}],"indexTemplates":[{"name":"logs","patterns":["logs-*"],"dataStream":true,"template":{"mappings":{"properties":{"level":{"type":"keyword"},"message":{"type":"text"}}}},"retention":{"rolloverAge":"1d","moveAfter":"2d","moveToPool":"warm","deleteAfter":"30d"}}]}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"logs","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"50Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"hot","pools":[{"name":"warm","nodes":2,"storage":{"size":"500Gi"}}],"placement":{"spreadAcrossZones":false},"dashboards":{"enabled":true,"replicas":1,"resources":{"requests":{"cpu":"200m","memory":"1Gi"},"limits":{"memory":"1Gi"}},"settings":{"opensearchDashboards.defaultAppId":"discover"}},"users":[{"name":"shipper","indices":["logs-*"],"access":"write"}],"sso":{"issuerURL":"https://login.example.com/realms/staff","clientID":"shop-logs","clientSecret":{"name":"logs-client"}},"groups":[{"name":"shop-developers","indices":["logs-*"]},{"name":"shop-on-call","access":"admin"}],"indexTemplates":[{"name":"logs","patterns":["logs-*"],"dataStream":true,"template":{"mappings":{"properties":{"level":{"type":"keyword"},"message":{"type":"text"}}}},"retention":{"rolloverAge":"1d","moveAfter":"2d","moveToPool":"warm","deleteAfter":"30d"}}]},"zoned":true}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/logs
   name: logs
   namespace: shop
@@ -106,10 +106,18 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 8a03c2c67d567a6d
+      opensearch.fn.crossplane.io/pods: 14bb5b45c0481661
       opensearch.org/last-applied: none
     component: hot
     diskSize: 50Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -151,10 +159,18 @@ spec:
     - data
     - ingest
   - annotations:
-      opensearch.fn.crossplane.io/pods: 6bde3f036fb1a756
+      opensearch.fn.crossplane.io/pods: c8a6a90b7a5e0f66
       opensearch.org/last-applied: none
     component: warm
     diskSize: 500Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -234,7 +250,7 @@ type: servicebinding.io/opensearch
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImxvZ3MiLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJob3QiLCJwb29scyI6W3sibmFtZSI6Indhcm0iLCJub2RlcyI6Miwic3RvcmFnZSI6eyJzaXplIjoiNTAwR2kifX1dLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfSwiZGFzaGJvYXJkcyI6eyJlbmFibGVkIjp0cnVlLCJyZXBsaWNhcyI6MSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjIwMG0iLCJtZW1vcnkiOiIxR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjFHaSJ9fSwic2V0dGluZ3MiOnsib3BlbnNlYXJjaERhc2hib2FyZHMuZGVmYXVsdEFwcElkIjoiZGlzY292ZXIifX0sInVzZXJzIjpbeyJuYW1lIjoic2hpcHBlciIsImluZGljZXMiOlsibG9ncy0qIl0sImFjY2VzcyI6IndyaXRlIn1dLCJzc28iOnsiaXNzdWVyVVJMIjoiaHR0cHM6Ly9sb2dpbi5leGFtcGxlLmNvbS9yZWFsbXMvc3RhZmYiLCJjbGllbnRJRCI6InNob3AtbG9ncyIsImNsaWVudFNlY3JldCI6eyJuYW1lIjoibG9ncy1jbGllbnQifX0sImdyb3VwcyI6W3sibmFtZSI6InNob3AtZGV2ZWxvcGVycyIsImluZGljZXMiOlsibG9ncy0qIl19LHsibmFtZSI6InNob3Atb24tY2FsbCIsImFjY2VzcyI6ImFkbWluIn1dLCJpbmRleFRlbXBsYXRlcyI6W3sibmFtZSI6ImxvZ3MiLCJwYXR0ZXJucyI6WyJsb2dzLSoiXSwiZGF0YVN0cmVhbSI6dHJ1ZSwidGVtcGxhdGUiOnsibWFwcGluZ3MiOnsicHJvcGVydGllcyI6eyJsZXZlbCI6eyJ0eXBlIjoia2V5d29yZCJ9LCJtZXNzYWdlIjp7InR5cGUiOiJ0ZXh0In19fX0sInJldGVudGlvbiI6eyJyb2xsb3ZlckFnZSI6IjFkIiwibW92ZUFmdGVyIjoiMmQiLCJtb3ZlVG9Qb29sIjoid2FybSIsImRlbGV0ZUFmdGVyIjoiMzBkIn19XX19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImxvZ3MiLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJob3QiLCJwb29scyI6W3sibmFtZSI6Indhcm0iLCJub2RlcyI6Miwic3RvcmFnZSI6eyJzaXplIjoiNTAwR2kifX1dLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfSwiZGFzaGJvYXJkcyI6eyJlbmFibGVkIjp0cnVlLCJyZXBsaWNhcyI6MSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjIwMG0iLCJtZW1vcnkiOiIxR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjFHaSJ9fSwic2V0dGluZ3MiOnsib3BlbnNlYXJjaERhc2hib2FyZHMuZGVmYXVsdEFwcElkIjoiZGlzY292ZXIifX0sInVzZXJzIjpbeyJuYW1lIjoic2hpcHBlciIsImluZGljZXMiOlsibG9ncy0qIl0sImFjY2VzcyI6IndyaXRlIn1dLCJzc28iOnsiaXNzdWVyVVJMIjoiaHR0cHM6Ly9sb2dpbi5leGFtcGxlLmNvbS9yZWFsbXMvc3RhZmYiLCJjbGllbnRJRCI6InNob3AtbG9ncyIsImNsaWVudFNlY3JldCI6eyJuYW1lIjoibG9ncy1jbGllbnQifX0sImdyb3VwcyI6W3sibmFtZSI6InNob3AtZGV2ZWxvcGVycyIsImluZGljZXMiOlsibG9ncy0qIl19LHsibmFtZSI6InNob3Atb24tY2FsbCIsImFjY2VzcyI6ImFkbWluIn1dLCJpbmRleFRlbXBsYXRlcyI6W3sibmFtZSI6ImxvZ3MiLCJwYXR0ZXJucyI6WyJsb2dzLSoiXSwiZGF0YVN0cmVhbSI6dHJ1ZSwidGVtcGxhdGUiOnsibWFwcGluZ3MiOnsicHJvcGVydGllcyI6eyJsZXZlbCI6eyJ0eXBlIjoia2V5d29yZCJ9LCJtZXNzYWdlIjp7InR5cGUiOiJ0ZXh0In19fX0sInJldGVudGlvbiI6eyJyb2xsb3ZlckFnZSI6IjFkIiwibW92ZUFmdGVyIjoiMmQiLCJtb3ZlVG9Qb29sIjoid2FybSIsImRlbGV0ZUFmdGVyIjoiMzBkIn19XX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoiaG90IiwicG9vbHMiOlt7Im5hbWUiOiJ3YXJtIiwibm9kZXMiOjIsInN0b3JhZ2UiOnsic2l6ZSI6IjUwMEdpIn19XX0sInNoYXBlIjp7InZlcnNpb24iOiIzLjUuMCIsInBvb2xzIjpbeyJuYW1lIjoiaG90IiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSJ9fSx7Im5hbWUiOiJ3YXJtIiwicmVwbGljYXMiOjIsInJvbGVzIjpbImRhdGEiXSwic3RvcmFnZSI6eyJzaXplIjoiNTAwR2kifX1dfX0=
 kind: Secret
 metadata:

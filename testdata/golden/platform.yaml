@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 55126f3763160f2e88882ddfe59606ee
+  seal: 9d7df83c86bd00bd128616331cca520e
   snapshotRepository: ""
   version: ""
   warnings:
@@ -72,7 +72,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"platform":{"profile":"production","nodes":5,"roles":["cluster_manager","data","ingest"],"storage":{"size":"50Gi","storageClassName":"fast-expandable"},"tls":{"source":"cert-manager","issuerName":"platform-ca","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"podMetadata":{"labels":{"example.com/service":"opensearch"}}},"spec":{"name":"orders","namespace":"shop","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":5,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"200Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"cert-manager","secretName":"orders-http-tls","adminSecretName":"orders-admin-tls","issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","issueAdminCertificate":true},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true},"podMetadata":{"labels":{"example.com/service":"opensearch"}}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/orders
   labels:
     example.com/service: opensearch
@@ -80,6 +80,8 @@ metadata:
   namespace: shop
 spec:
   bootstrap:
+    labels:
+      example.com/service: opensearch
     resources:
       limits:
         memory: 2Gi
@@ -110,14 +112,30 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: f347b0db47dba7e7
+      opensearch.fn.crossplane.io/pods: 730cb6959cea7bec
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 200Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
+    - name: cluster.routing.allocation.awareness.attributes
+      value: topology_zone
+    labels:
+      example.com/service: opensearch
     persistence:
       pvc:
         accessModes:
         - ReadWriteOnce
+        annotations:
+          opensearch.fn.crossplane.io/keys: '{"labels":["example.com/service"]}'
+        labels:
+          example.com/service: opensearch
         storageClass: fast-expandable
     probes:
       readiness:
@@ -169,6 +187,7 @@ spec:
         name: orders-admin-tls
       updateJob:
         labels:
+          example.com/service: opensearch
           sidecar.istio.io/inject: "false"
         resources:
           limits:
@@ -326,7 +345,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInBsYXRmb3JtIjp7InByb2ZpbGUiOiJwcm9kdWN0aW9uIiwibm9kZXMiOjUsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciIsImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlQWRtaW5DZXJ0aWZpY2F0ZSI6dHJ1ZX0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6dHJ1ZX19LCJzcGVjIjp7Im5hbWUiOiJvcmRlcnMiLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiMSIsIm1lbW9yeSI6IjRHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiNEdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwicG9kRGlzcnVwdGlvbkJ1ZGdldCI6eyJtYXhVbmF2YWlsYWJsZSI6MX0sInRscyI6eyJzb3VyY2UiOiJjZXJ0LW1hbmFnZXIiLCJzZWNyZXROYW1lIjoib3JkZXJzLWh0dHAtdGxzIiwiYWRtaW5TZWNyZXROYW1lIjoib3JkZXJzLWFkbWluLXRscyIsImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlcktpbmQiOiJDbHVzdGVySXNzdWVyIiwiaXNzdWVyR3JvdXAiOiJjZXJ0LW1hbmFnZXIuaW8iLCJpc3N1ZUFkbWluQ2VydGlmaWNhdGUiOnRydWV9LCJuZXR3b3JrUG9saWN5Ijp7ImVuYWJsZWQiOnRydWV9LCJkZWxldGlvblByb3RlY3Rpb24iOnRydWUsInBvZFNlY3VyaXR5IjoicHJpdmlsZWdlZCIsInBvb2xOYW1lIjoibm9kZXMiLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOnRydWV9fX0=
+  applied.json: eyJmb3JtYXQiOjEsInBsYXRmb3JtIjp7InByb2ZpbGUiOiJwcm9kdWN0aW9uIiwibm9kZXMiOjUsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiNTBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciIsImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlQWRtaW5DZXJ0aWZpY2F0ZSI6dHJ1ZX0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6dHJ1ZX0sInBvZE1ldGFkYXRhIjp7ImxhYmVscyI6eyJleGFtcGxlLmNvbS9zZXJ2aWNlIjoib3BlbnNlYXJjaCJ9fX0sInNwZWMiOnsibmFtZSI6Im9yZGVycyIsIm5hbWVzcGFjZSI6InNob3AiLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoicHJvZHVjdGlvbiIsInZlcnNpb24iOiIzLjUuMCIsIm5vZGVzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9LCJwb2REaXNydXB0aW9uQnVkZ2V0Ijp7Im1heFVuYXZhaWxhYmxlIjoxfSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciIsInNlY3JldE5hbWUiOiJvcmRlcnMtaHR0cC10bHMiLCJhZG1pblNlY3JldE5hbWUiOiJvcmRlcnMtYWRtaW4tdGxzIiwiaXNzdWVyTmFtZSI6InBsYXRmb3JtLWNhIiwiaXNzdWVyS2luZCI6IkNsdXN0ZXJJc3N1ZXIiLCJpc3N1ZXJHcm91cCI6ImNlcnQtbWFuYWdlci5pbyIsImlzc3VlQWRtaW5DZXJ0aWZpY2F0ZSI6dHJ1ZX0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6dHJ1ZX0sImRlbGV0aW9uUHJvdGVjdGlvbiI6dHJ1ZSwicG9kU2VjdXJpdHkiOiJwcml2aWxlZ2VkIiwicG9vbE5hbWUiOiJub2RlcyIsInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6dHJ1ZX0sInBvZE1ldGFkYXRhIjp7ImxhYmVscyI6eyJleGFtcGxlLmNvbS9zZXJ2aWNlIjoib3BlbnNlYXJjaCJ9fX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6NSwicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIyMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJwb29sTmFtZSI6Im5vZGVzIiwicG9vbHMiOltdfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJub2RlcyIsInJlcGxpY2FzIjo1LCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIiwiaW5nZXN0Il0sInN0b3JhZ2UiOnsic2l6ZSI6IjIwMEdpIiwic3RvcmFnZUNsYXNzTmFtZSI6ImZhc3QtZXhwYW5kYWJsZSJ9fV19fQ==
 kind: Secret
 metadata:

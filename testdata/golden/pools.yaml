@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 999b84f448e974e61f5b00ccbaabd4dd
+  seal: df0d28d6c0274d2cd38064b8d20f6794
   snapshotRepository: ""
   version: ""
   warnings:
@@ -23,7 +23,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"logs","namespace":"logs","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"10Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"managers","pools":[{"name":"hot","nodes":4,"roles":["data","ingest"],"resources":{"requests":{"cpu":4,"memory":"16Gi"}},"storage":{"size":"500Gi","storageClassName":"fast-expandable"},"settings":{"node.attr.temp":"hot"}},{"name":"warm","nodes":2,"storage":{"size":"2Ti","storageClassName":"bulk"},"settings":{"node.attr.temp":"warm"}},{"name":"coordinating","nodes":2,"roles":[]}],"placement":{"nodeSelector":{"example.com/workload":"search"},"tolerations":[{"key":"example.com/workload","value":"search","effect":"NoSchedule"}],"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"logs","namespace":"logs","lifecycle":"owned-delete","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"10Gi"},"podDisruptionBudget":{"maxUnavailable":1},"tls":{"source":"generated"},"networkPolicy":{"enabled":true},"deletionProtection":true,"podSecurity":"privileged","poolName":"managers","pools":[{"name":"hot","nodes":4,"roles":["data","ingest"],"resources":{"requests":{"cpu":4,"memory":"16Gi"}},"storage":{"size":"500Gi","storageClassName":"fast-expandable"},"settings":{"node.attr.temp":"hot"}},{"name":"warm","nodes":2,"storage":{"size":"2Ti","storageClassName":"bulk"},"settings":{"node.attr.temp":"warm"}},{"name":"coordinating","nodes":2,"roles":[]}],"placement":{"nodeSelector":{"example.com/workload":"search"},"tolerations":[{"key":"example.com/workload","value":"search","effect":"NoSchedule"}],"spreadAcrossZones":true}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//logs
   name: logs
   namespace: logs
@@ -73,10 +73,20 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: f7e228cc0cb2d61b
+      opensearch.fn.crossplane.io/pods: c66a2952556c67f9
       opensearch.org/last-applied: none
     component: managers
     diskSize: 10Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
+    - name: cluster.routing.allocation.awareness.attributes
+      value: topology_zone
     nodeSelector:
       example.com/workload: search
     persistence:
@@ -132,10 +142,18 @@ spec:
   - additionalConfig:
       node.attr.temp: hot
     annotations:
-      opensearch.fn.crossplane.io/pods: ee6dd7c61e9ecc2d
+      opensearch.fn.crossplane.io/pods: 2b01f3990a39bb67
       opensearch.org/last-applied: none
     component: hot
     diskSize: 500Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     nodeSelector:
       example.com/workload: search
     persistence:
@@ -193,10 +211,18 @@ spec:
   - additionalConfig:
       node.attr.temp: warm
     annotations:
-      opensearch.fn.crossplane.io/pods: a44f33816e844a0f
+      opensearch.fn.crossplane.io/pods: 2c8f0a1400c6a3c1
       opensearch.org/last-applied: none
     component: warm
     diskSize: 2Ti
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     nodeSelector:
       example.com/workload: search
     persistence:
@@ -251,10 +277,18 @@ spec:
       topologyKey: topology.kubernetes.io/zone
       whenUnsatisfiable: ScheduleAnyway
   - annotations:
-      opensearch.fn.crossplane.io/pods: 634a384de472772a
+      opensearch.fn.crossplane.io/pods: 3ae0649e9f140c20
       opensearch.org/last-applied: none
     component: coordinating
     diskSize: 10Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     nodeSelector:
       example.com/workload: search
     persistence:
@@ -434,7 +468,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImxvZ3MiLCJuYW1lc3BhY2UiOiJsb2dzIiwibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwicG9kRGlzcnVwdGlvbkJ1ZGdldCI6eyJtYXhVbmF2YWlsYWJsZSI6MX0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlfSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dLCJwbGFjZW1lbnQiOnsibm9kZVNlbGVjdG9yIjp7ImV4YW1wbGUuY29tL3dvcmtsb2FkIjoic2VhcmNoIn0sInRvbGVyYXRpb25zIjpbeyJrZXkiOiJleGFtcGxlLmNvbS93b3JrbG9hZCIsInZhbHVlIjoic2VhcmNoIiwiZWZmZWN0IjoiTm9TY2hlZHVsZSJ9XSwic3ByZWFkQWNyb3NzWm9uZXMiOnRydWV9fX0=
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImxvZ3MiLCJuYW1lc3BhY2UiOiJsb2dzIiwibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInJlc291cmNlcyI6eyJyZXF1ZXN0cyI6eyJjcHUiOiIxIiwibWVtb3J5IjoiNEdpIn0sImxpbWl0cyI6eyJtZW1vcnkiOiI0R2kifX0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwicG9kRGlzcnVwdGlvbkJ1ZGdldCI6eyJtYXhVbmF2YWlsYWJsZSI6MX0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjp0cnVlfSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dLCJwbGFjZW1lbnQiOnsibm9kZVNlbGVjdG9yIjp7ImV4YW1wbGUuY29tL3dvcmtsb2FkIjoic2VhcmNoIn0sInRvbGVyYXRpb25zIjpbeyJrZXkiOiJleGFtcGxlLmNvbS93b3JrbG9hZCIsInZhbHVlIjoic2VhcmNoIiwiZWZmZWN0IjoiTm9TY2hlZHVsZSJ9XSwic3ByZWFkQWNyb3NzWm9uZXMiOnRydWV9fSwiem9uZWQiOnRydWV9
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifSwidGxzIjp7InNvdXJjZSI6ImdlbmVyYXRlZCJ9LCJwb29sTmFtZSI6Im1hbmFnZXJzIiwicG9vbHMiOlt7Im5hbWUiOiJob3QiLCJub2RlcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1Ijo0LCJtZW1vcnkiOiIxNkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwic2V0dGluZ3MiOnsibm9kZS5hdHRyLnRlbXAiOiJob3QifX0seyJuYW1lIjoid2FybSIsIm5vZGVzIjoyLCJzdG9yYWdlIjp7InNpemUiOiIyVGkiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiYnVsayJ9LCJzZXR0aW5ncyI6eyJub2RlLmF0dHIudGVtcCI6Indhcm0ifX0seyJuYW1lIjoiY29vcmRpbmF0aW5nIiwibm9kZXMiOjIsInJvbGVzIjpbXX1dfSwic2hhcGUiOnsidmVyc2lvbiI6IjMuNS4wIiwicG9vbHMiOlt7Im5hbWUiOiJtYW5hZ2VycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fSx7Im5hbWUiOiJob3QiLCJyZXBsaWNhcyI6NCwicm9sZXMiOlsiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiI1MDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifX0seyJuYW1lIjoid2FybSIsInJlcGxpY2FzIjoyLCJyb2xlcyI6WyJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjJUaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJidWxrIn19LHsibmFtZSI6ImNvb3JkaW5hdGluZyIsInJlcGxpY2FzIjoyLCJyb2xlcyI6W10sInN0b3JhZ2UiOnsic2l6ZSI6IjEwR2kifX1dfX0=
 kind: Secret
 metadata:

@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: b300c9dbe58f83d0e947d89008e19b6f
+  seal: 60d8a3356041309f240709899e3f2553
   snapshotRepository: ""
   users:
   - message: waiting for the Configure step
@@ -29,7 +29,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false},"users":[{"name":"indexer","indices":["products*"],"access":"write"},{"name":"storefront","indices":["products*"]}],"indexTemplates":[{"name":"products","patterns":["products*"],"template":{"settings":{"analysis":{"analyzer":{"with_synonyms":{"filter":["lowercase","synonyms"],"tokenizer":"standard"}},"filter":{"synonyms":{"synonyms_path":"files/words/synonyms.txt","type":"synonym_graph"}}}},"mappings":{"properties":{"price":{"scaling_factor":100,"type":"scaled_float"},"title":{"analyzer":"standard","search_analyzer":"with_synonyms","type":"text"}}}}}],"files":[{"name":"words","configMap":"catalog-words"}]}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"catalog","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"10Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false},"users":[{"name":"indexer","indices":["products*"],"access":"write"},{"name":"storefront","indices":["products*"]}],"indexTemplates":[{"name":"products","patterns":["products*"],"template":{"settings":{"analysis":{"analyzer":{"with_synonyms":{"filter":["lowercase","synonyms"],"tokenizer":"standard"}},"filter":{"synonyms":{"synonyms_path":"files/words/synonyms.txt","type":"synonym_graph"}}}},"mappings":{"properties":{"price":{"scaling_factor":100,"type":"scaled_float"},"title":{"analyzer":"standard","search_analyzer":"with_synonyms","type":"text"}}}}}],"files":[{"name":"words","configMap":"catalog-words"}]},"zoned":true}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/catalog
   name: catalog
   namespace: shop
@@ -71,10 +71,18 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: b0407e5a212b86ce
+      opensearch.fn.crossplane.io/pods: 45675547423b88db
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 10Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -185,7 +193,7 @@ metadata:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJub2RlcyIsInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6ZmFsc2V9LCJ1c2VycyI6W3sibmFtZSI6ImluZGV4ZXIiLCJpbmRpY2VzIjpbInByb2R1Y3RzKiJdLCJhY2Nlc3MiOiJ3cml0ZSJ9LHsibmFtZSI6InN0b3JlZnJvbnQiLCJpbmRpY2VzIjpbInByb2R1Y3RzKiJdfV0sImluZGV4VGVtcGxhdGVzIjpbeyJuYW1lIjoicHJvZHVjdHMiLCJwYXR0ZXJucyI6WyJwcm9kdWN0cyoiXSwidGVtcGxhdGUiOnsic2V0dGluZ3MiOnsiYW5hbHlzaXMiOnsiYW5hbHl6ZXIiOnsid2l0aF9zeW5vbnltcyI6eyJmaWx0ZXIiOlsibG93ZXJjYXNlIiwic3lub255bXMiXSwidG9rZW5pemVyIjoic3RhbmRhcmQifX0sImZpbHRlciI6eyJzeW5vbnltcyI6eyJzeW5vbnltc19wYXRoIjoiZmlsZXMvd29yZHMvc3lub255bXMudHh0IiwidHlwZSI6InN5bm9ueW1fZ3JhcGgifX19fSwibWFwcGluZ3MiOnsicHJvcGVydGllcyI6eyJwcmljZSI6eyJzY2FsaW5nX2ZhY3RvciI6MTAwLCJ0eXBlIjoic2NhbGVkX2Zsb2F0In0sInRpdGxlIjp7ImFuYWx5emVyIjoic3RhbmRhcmQiLCJzZWFyY2hfYW5hbHl6ZXIiOiJ3aXRoX3N5bm9ueW1zIiwidHlwZSI6InRleHQifX19fX1dLCJmaWxlcyI6W3sibmFtZSI6IndvcmRzIiwiY29uZmlnTWFwIjoiY2F0YWxvZy13b3JkcyJ9XX19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImNhdGFsb2ciLCJuYW1lc3BhY2UiOiJzaG9wIiwibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjUwMG0iLCJtZW1vcnkiOiIyR2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjJHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJub2RlcyIsInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6ZmFsc2V9LCJ1c2VycyI6W3sibmFtZSI6ImluZGV4ZXIiLCJpbmRpY2VzIjpbInByb2R1Y3RzKiJdLCJhY2Nlc3MiOiJ3cml0ZSJ9LHsibmFtZSI6InN0b3JlZnJvbnQiLCJpbmRpY2VzIjpbInByb2R1Y3RzKiJdfV0sImluZGV4VGVtcGxhdGVzIjpbeyJuYW1lIjoicHJvZHVjdHMiLCJwYXR0ZXJucyI6WyJwcm9kdWN0cyoiXSwidGVtcGxhdGUiOnsic2V0dGluZ3MiOnsiYW5hbHlzaXMiOnsiYW5hbHl6ZXIiOnsid2l0aF9zeW5vbnltcyI6eyJmaWx0ZXIiOlsibG93ZXJjYXNlIiwic3lub255bXMiXSwidG9rZW5pemVyIjoic3RhbmRhcmQifX0sImZpbHRlciI6eyJzeW5vbnltcyI6eyJzeW5vbnltc19wYXRoIjoiZmlsZXMvd29yZHMvc3lub255bXMudHh0IiwidHlwZSI6InN5bm9ueW1fZ3JhcGgifX19fSwibWFwcGluZ3MiOnsicHJvcGVydGllcyI6eyJwcmljZSI6eyJzY2FsaW5nX2ZhY3RvciI6MTAwLCJ0eXBlIjoic2NhbGVkX2Zsb2F0In0sInRpdGxlIjp7ImFuYWx5emVyIjoic3RhbmRhcmQiLCJzZWFyY2hfYW5hbHl6ZXIiOiJ3aXRoX3N5bm9ueW1zIiwidHlwZSI6InRleHQifX19fX1dLCJmaWxlcyI6W3sibmFtZSI6IndvcmRzIiwiY29uZmlnTWFwIjoiY2F0YWxvZy13b3JkcyJ9XX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTBHaSJ9fV19fQ==
 kind: Secret
 metadata:

@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 8147cb89b8ad470e9d73deedaecad673
+  seal: 2cbe32dc5e4be149fc496c19cab55bda
   snapshotRepository: snapshots
   version: ""
   warnings:
@@ -116,7 +116,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"evidence","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"adminCredentialsSecret":{"name":"evidence-admin-credentials"},"dashboardCredentialsSecret":{"name":"evidence-dashboards-credentials"},"tls":{"source":"cert-manager","secretName":"evidence-http-tls","adminSecretName":"evidence-admin-tls","adminDn":["CN=opensearch-admin"],"issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","dnsNames":["evidence.search.example.com"]},"snapshots":{"bucket":"evidence-search","basePath":"search-system/evidence","credentialsSecret":{"name":"snapshot-credentials"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.example.com","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"operatorNamespace":"opensearch-operator-system","ingressNamespaceLabels":{"kubernetes.io/metadata.name":"application-system"},"egressCidrs":["10.0.0.0/8"],"allowPluginDownloads":true},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"evidence","namespace":"search-system","lifecycle":"external-retain","profile":"production","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"1","memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"100Gi","storageClassName":"fast-expandable"},"podDisruptionBudget":{"maxUnavailable":1},"adminCredentialsSecret":{"name":"evidence-admin-credentials"},"dashboardCredentialsSecret":{"name":"evidence-dashboards-credentials"},"tls":{"source":"cert-manager","secretName":"evidence-http-tls","adminSecretName":"evidence-admin-tls","adminDn":["CN=opensearch-admin"],"issuerName":"platform-ca","issuerKind":"ClusterIssuer","issuerGroup":"cert-manager.io","dnsNames":["evidence.search.example.com"]},"snapshots":{"bucket":"evidence-search","basePath":"search-system/evidence","credentialsSecret":{"name":"snapshot-credentials"},"credentialKeys":{"accessKey":"accessKey","secretKey":"secretKey"},"endpoint":"https://s3.example.com","region":"us-east-1","pathStyle":true,"repository":"snapshots"},"networkPolicy":{"enabled":true,"operatorNamespace":"opensearch-operator-system","ingressNamespaceLabels":{"kubernetes.io/metadata.name":"application-system"},"egressCidrs":["10.0.0.0/8"],"allowPluginDownloads":true},"monitoring":true,"deletionProtection":true,"podSecurity":"privileged","poolName":"nodes","placement":{"spreadAcrossZones":true}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//evidence
   name: evidence
   namespace: search-system
@@ -190,10 +190,20 @@ spec:
       prometheus.cluster.settings: "false"
       prometheus.indices: "false"
     annotations:
-      opensearch.fn.crossplane.io/pods: ae449bae382e8bf6
+      opensearch.fn.crossplane.io/pods: e6bdf41b772f65f3
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 100Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
+    - name: cluster.routing.allocation.awareness.attributes
+      value: topology_zone
     persistence:
       pvc:
         accessModes:
@@ -421,7 +431,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImV2aWRlbmNlIiwibmFtZXNwYWNlIjoic2VhcmNoLXN5c3RlbSIsImxpZmVjeWNsZSI6ImV4dGVybmFsLXJldGFpbiIsInByb2ZpbGUiOiJwcm9kdWN0aW9uIiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjEiLCJtZW1vcnkiOiI0R2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjRHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiZmFzdC1leHBhbmRhYmxlIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJhZG1pbkNyZWRlbnRpYWxzU2VjcmV0Ijp7Im5hbWUiOiJldmlkZW5jZS1hZG1pbi1jcmVkZW50aWFscyJ9LCJkYXNoYm9hcmRDcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoiZXZpZGVuY2UtZGFzaGJvYXJkcy1jcmVkZW50aWFscyJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIiwic2VjcmV0TmFtZSI6ImV2aWRlbmNlLWh0dHAtdGxzIiwiYWRtaW5TZWNyZXROYW1lIjoiZXZpZGVuY2UtYWRtaW4tdGxzIiwiYWRtaW5EbiI6WyJDTj1vcGVuc2VhcmNoLWFkbWluIl0sImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlcktpbmQiOiJDbHVzdGVySXNzdWVyIiwiaXNzdWVyR3JvdXAiOiJjZXJ0LW1hbmFnZXIuaW8iLCJkbnNOYW1lcyI6WyJldmlkZW5jZS5zZWFyY2guZXhhbXBsZS5jb20iXX0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJldmlkZW5jZS1zZWFyY2giLCJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vZXZpZGVuY2UiLCJjcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoic25hcHNob3QtY3JlZGVudGlhbHMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5leGFtcGxlLmNvbSIsInJlZ2lvbiI6InVzLWVhc3QtMSIsInBhdGhTdHlsZSI6dHJ1ZSwicmVwb3NpdG9yeSI6InNuYXBzaG90cyJ9LCJuZXR3b3JrUG9saWN5Ijp7ImVuYWJsZWQiOnRydWUsIm9wZXJhdG9yTmFtZXNwYWNlIjoib3BlbnNlYXJjaC1vcGVyYXRvci1zeXN0ZW0iLCJpbmdyZXNzTmFtZXNwYWNlTGFiZWxzIjp7Imt1YmVybmV0ZXMuaW8vbWV0YWRhdGEubmFtZSI6ImFwcGxpY2F0aW9uLXN5c3RlbSJ9LCJlZ3Jlc3NDaWRycyI6WyIxMC4wLjAuMC84Il0sImFsbG93UGx1Z2luRG93bmxvYWRzIjp0cnVlfSwibW9uaXRvcmluZyI6dHJ1ZSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjp0cnVlfX19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6ImV2aWRlbmNlIiwibmFtZXNwYWNlIjoic2VhcmNoLXN5c3RlbSIsImxpZmVjeWNsZSI6ImV4dGVybmFsLXJldGFpbiIsInByb2ZpbGUiOiJwcm9kdWN0aW9uIiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwicmVzb3VyY2VzIjp7InJlcXVlc3RzIjp7ImNwdSI6IjEiLCJtZW1vcnkiOiI0R2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjRHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiZmFzdC1leHBhbmRhYmxlIn0sInBvZERpc3J1cHRpb25CdWRnZXQiOnsibWF4VW5hdmFpbGFibGUiOjF9LCJhZG1pbkNyZWRlbnRpYWxzU2VjcmV0Ijp7Im5hbWUiOiJldmlkZW5jZS1hZG1pbi1jcmVkZW50aWFscyJ9LCJkYXNoYm9hcmRDcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoiZXZpZGVuY2UtZGFzaGJvYXJkcy1jcmVkZW50aWFscyJ9LCJ0bHMiOnsic291cmNlIjoiY2VydC1tYW5hZ2VyIiwic2VjcmV0TmFtZSI6ImV2aWRlbmNlLWh0dHAtdGxzIiwiYWRtaW5TZWNyZXROYW1lIjoiZXZpZGVuY2UtYWRtaW4tdGxzIiwiYWRtaW5EbiI6WyJDTj1vcGVuc2VhcmNoLWFkbWluIl0sImlzc3Vlck5hbWUiOiJwbGF0Zm9ybS1jYSIsImlzc3VlcktpbmQiOiJDbHVzdGVySXNzdWVyIiwiaXNzdWVyR3JvdXAiOiJjZXJ0LW1hbmFnZXIuaW8iLCJkbnNOYW1lcyI6WyJldmlkZW5jZS5zZWFyY2guZXhhbXBsZS5jb20iXX0sInNuYXBzaG90cyI6eyJidWNrZXQiOiJldmlkZW5jZS1zZWFyY2giLCJiYXNlUGF0aCI6InNlYXJjaC1zeXN0ZW0vZXZpZGVuY2UiLCJjcmVkZW50aWFsc1NlY3JldCI6eyJuYW1lIjoic25hcHNob3QtY3JlZGVudGlhbHMifSwiY3JlZGVudGlhbEtleXMiOnsiYWNjZXNzS2V5IjoiYWNjZXNzS2V5Iiwic2VjcmV0S2V5Ijoic2VjcmV0S2V5In0sImVuZHBvaW50IjoiaHR0cHM6Ly9zMy5leGFtcGxlLmNvbSIsInJlZ2lvbiI6InVzLWVhc3QtMSIsInBhdGhTdHlsZSI6dHJ1ZSwicmVwb3NpdG9yeSI6InNuYXBzaG90cyJ9LCJuZXR3b3JrUG9saWN5Ijp7ImVuYWJsZWQiOnRydWUsIm9wZXJhdG9yTmFtZXNwYWNlIjoib3BlbnNlYXJjaC1vcGVyYXRvci1zeXN0ZW0iLCJpbmdyZXNzTmFtZXNwYWNlTGFiZWxzIjp7Imt1YmVybmV0ZXMuaW8vbWV0YWRhdGEubmFtZSI6ImFwcGxpY2F0aW9uLXN5c3RlbSJ9LCJlZ3Jlc3NDaWRycyI6WyIxMC4wLjAuMC84Il0sImFsbG93UGx1Z2luRG93bmxvYWRzIjp0cnVlfSwibW9uaXRvcmluZyI6dHJ1ZSwiZGVsZXRpb25Qcm90ZWN0aW9uIjp0cnVlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjp0cnVlfX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6InByb2R1Y3Rpb24iLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJzdG9yYWdlIjp7InNpemUiOiIxMDBHaSIsInN0b3JhZ2VDbGFzc05hbWUiOiJmYXN0LWV4cGFuZGFibGUifSwidGxzIjp7InNvdXJjZSI6ImNlcnQtbWFuYWdlciJ9LCJzbmFwc2hvdHMiOnsiYmFzZVBhdGgiOiJzZWFyY2gtc3lzdGVtL2V2aWRlbmNlIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMTAwR2kiLCJzdG9yYWdlQ2xhc3NOYW1lIjoiZmFzdC1leHBhbmRhYmxlIn19XX19
 kind: Secret
 metadata:

@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: 98a7c9224a13ea5b00314f48af9f2881
+  seal: 4fcb9edf9c9d177c7ca346d984081097
   snapshotRepository: ""
   version: ""
 ---
@@ -20,7 +20,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"restricted","poolName":"nodes","placement":{"spreadAcrossZones":false}}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"owned-delete","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"restricted","poolName":"nodes","placement":{"spreadAcrossZones":false}},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -67,10 +67,18 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: b257a29a77379433
+      opensearch.fn.crossplane.io/pods: 626784cb7b13a5ef
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 20Gi
+    env:
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -165,7 +173,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJvd25lZC1kZWxldGUiLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiNTAwbSIsIm1lbW9yeSI6IjJHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiMkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMEdpIn0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoicmVzdHJpY3RlZCIsInBvb2xOYW1lIjoibm9kZXMiLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfX19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJvd25lZC1kZWxldGUiLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiNTAwbSIsIm1lbW9yeSI6IjJHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiMkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMEdpIn0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoicmVzdHJpY3RlZCIsInBvb2xOYW1lIjoibm9kZXMiLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfX0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoib3duZWQtZGVsZXRlIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9fV19fQ==
 kind: Secret
 metadata:

@@ -11,7 +11,7 @@ status:
   phase: Installing
   ready: false
   reason: NodesStarting
-  seal: e57ae9217c601ce80b6fb57b8687c264
+  seal: c23f57f8b0b621f9e87d59f1d24b1c2f
   snapshotRepository: ""
   version: ""
 ---
@@ -20,7 +20,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false},"settings":{"action.auto_create_index":"+logs-*,-*","indices.query.bool.max_clause_count":"4096","reindex.remote.allowlist":"[\"old.example.com:9200\"]"},"plugins":["analysis-icu","analysis-phonetic"],"env":[{"name":"TZ","value":"Europe/Lisbon"}],"image":{"name":"registry.example.com/search/opensearch","pullSecrets":["registry"],"preinstalledPlugins":["analysis-icu"]},"serviceAccountName":"search"}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"search-system","lifecycle":"external-retain","profile":"development","version":"3.5.0","nodes":3,"roles":["cluster_manager","data","ingest"],"resources":{"requests":{"cpu":"500m","memory":"2Gi"},"limits":{"memory":"2Gi"}},"storage":{"size":"20Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"nodes","placement":{"spreadAcrossZones":false},"settings":{"action.auto_create_index":"+logs-*,-*","indices.query.bool.max_clause_count":"4096","reindex.remote.allowlist":"[\"old.example.com:9200\"]"},"plugins":["analysis-icu","analysis-phonetic"],"env":[{"name":"TZ","value":"Europe/Lisbon"}],"image":{"name":"registry.example.com/search/opensearch","pullSecrets":["registry"],"preinstalledPlugins":["analysis-icu"]},"serviceAccountName":"search"},"zoned":true}'
     opensearch.fn.crossplane.io/owner: XOpenSearchCluster//search
   name: search
   namespace: search-system
@@ -69,13 +69,20 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: c796db6e6acdce73
+      opensearch.fn.crossplane.io/pods: 532ee55aaa9fc113
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 20Gi
     env:
     - name: TZ
       value: Europe/Lisbon
+    - name: POD_TOPOLOGY_ZONE
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: metadata.labels['topology.kubernetes.io/zone']
+    - name: node.attr.topology_zone
+      value: zone-$(POD_TOPOLOGY_ZONE)
     persistence:
       pvc:
         accessModes:
@@ -139,7 +146,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiNTAwbSIsIm1lbW9yeSI6IjJHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiMkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMEdpIn0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX0sInNldHRpbmdzIjp7ImFjdGlvbi5hdXRvX2NyZWF0ZV9pbmRleCI6Iitsb2dzLSosLSoiLCJpbmRpY2VzLnF1ZXJ5LmJvb2wubWF4X2NsYXVzZV9jb3VudCI6IjQwOTYiLCJyZWluZGV4LnJlbW90ZS5hbGxvd2xpc3QiOiJbXCJvbGQuZXhhbXBsZS5jb206OTIwMFwiXSJ9LCJwbHVnaW5zIjpbImFuYWx5c2lzLWljdSIsImFuYWx5c2lzLXBob25ldGljIl0sImVudiI6W3sibmFtZSI6IlRaIiwidmFsdWUiOiJFdXJvcGUvTGlzYm9uIn1dLCJpbWFnZSI6eyJuYW1lIjoicmVnaXN0cnkuZXhhbXBsZS5jb20vc2VhcmNoL29wZW5zZWFyY2giLCJwdWxsU2VjcmV0cyI6WyJyZWdpc3RyeSJdLCJwcmVpbnN0YWxsZWRQbHVnaW5zIjpbImFuYWx5c2lzLWljdSJdfSwic2VydmljZUFjY291bnROYW1lIjoic2VhcmNoIn19
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNlYXJjaC1zeXN0ZW0iLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy41LjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSIsImluZ2VzdCJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoiNTAwbSIsIm1lbW9yeSI6IjJHaSJ9LCJsaW1pdHMiOnsibWVtb3J5IjoiMkdpIn19LCJzdG9yYWdlIjp7InNpemUiOiIyMEdpIn0sInRscyI6eyJzb3VyY2UiOiJnZW5lcmF0ZWQifSwibmV0d29ya1BvbGljeSI6eyJlbmFibGVkIjpmYWxzZX0sImRlbGV0aW9uUHJvdGVjdGlvbiI6ZmFsc2UsInBvZFNlY3VyaXR5IjoiYmFzZWxpbmUiLCJwb29sTmFtZSI6Im5vZGVzIiwicGxhY2VtZW50Ijp7InNwcmVhZEFjcm9zc1pvbmVzIjpmYWxzZX0sInNldHRpbmdzIjp7ImFjdGlvbi5hdXRvX2NyZWF0ZV9pbmRleCI6Iitsb2dzLSosLSoiLCJpbmRpY2VzLnF1ZXJ5LmJvb2wubWF4X2NsYXVzZV9jb3VudCI6IjQwOTYiLCJyZWluZGV4LnJlbW90ZS5hbGxvd2xpc3QiOiJbXCJvbGQuZXhhbXBsZS5jb206OTIwMFwiXSJ9LCJwbHVnaW5zIjpbImFuYWx5c2lzLWljdSIsImFuYWx5c2lzLXBob25ldGljIl0sImVudiI6W3sibmFtZSI6IlRaIiwidmFsdWUiOiJFdXJvcGUvTGlzYm9uIn1dLCJpbWFnZSI6eyJuYW1lIjoicmVnaXN0cnkuZXhhbXBsZS5jb20vc2VhcmNoL29wZW5zZWFyY2giLCJwdWxsU2VjcmV0cyI6WyJyZWdpc3RyeSJdLCJwcmVpbnN0YWxsZWRQbHVnaW5zIjpbImFuYWx5c2lzLWljdSJdfSwic2VydmljZUFjY291bnROYW1lIjoic2VhcmNoIn0sInpvbmVkIjp0cnVlfQ==
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuNS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibm9kZXMiLCJwb29scyI6W119LCJzaGFwZSI6eyJ2ZXJzaW9uIjoiMy41LjAiLCJwb29scyI6W3sibmFtZSI6Im5vZGVzIiwicmVwbGljYXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiLCJpbmdlc3QiXSwic3RvcmFnZSI6eyJzaXplIjoiMjBHaSJ9fV19fQ==
 kind: Secret
 metadata:

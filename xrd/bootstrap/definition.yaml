@@ -58,11 +58,13 @@ spec:
                 description: The object at fault, and the next step.
                 type: string
               phase:
-                description: Ready, Installing (on its way) or Failed (needs a person).
+                description: Ready, Installing (on its way), Failed (needs a person)
+                  or, for a cluster, Stopped.
                 enum:
                 - Installing
                 - Ready
                 - Failed
+                - Stopped
                 type: string
               ready:
                 description: True exactly when the phase is Ready.

@@ -28,6 +28,9 @@ spec:
     - jsonPath: .status.reason
       name: REASON
       type: string
+    - jsonPath: .status.plan
+      name: PLAN
+      type: string
     - jsonPath: .status.health
       name: HEALTH
       type: string
@@ -292,7 +295,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         nullable: true
                         type: object
@@ -302,9 +305,25 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        nullable: true
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -323,6 +342,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                   dashboards:
@@ -334,7 +354,7 @@ spec:
                           description: Text is free text.
                           maxLength: 4096
                           type: string
-                        description: Annotations of the Service or Ingress.
+                        description: Annotations of the Service, Ingress or HTTPRoute.
                         maxProperties: 64
                         nullable: true
                         type: object
@@ -344,9 +364,25 @@ spec:
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9./]*[a-z0-9])?$
                         type: string
+                      gateway:
+                        description: The Gateway whose listener on port 443 takes
+                          the route.
+                        nullable: true
+                        properties:
+                          name:
+                            description: Its name. Required for type Gateway.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: 'Its namespace. Default: the cluster''s.'
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                        type: object
                       host:
                         description: The public name, which is added to the certificate.
-                          Required for Ingress.
+                          Required for Ingress and Gateway.
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$
                         type: string
@@ -365,6 +401,7 @@ spec:
                         enum:
                         - LoadBalancer
                         - Ingress
+                        - Gateway
                         type: string
                     type: object
                 type: object
@@ -429,6 +466,12 @@ spec:
                   type: object
                 maxItems: 100
                 type: array
+              heap:
+                description: 'The JVM''s heap: a size, or a percentage of the memory
+                  request, which gives at most 31Gi. Default: 50%.'
+                maxLength: 16
+                pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                type: string
               image:
                 description: The OpenSearch image.
                 nullable: true
@@ -639,11 +682,15 @@ spec:
                 type: object
               nodes:
                 description: 'Number of nodes in the first pool, which holds the cluster
-                  managers. Default: 3.'
+                  managers. Never 2, and 1 only in development. Default: 3.'
                 format: int32
                 maximum: 200
-                minimum: 3
+                minimum: 1
                 type: integer
+                x-kubernetes-validations:
+                - message: 'nodes must be 1, or 3 or more: two nodes stop when either
+                    does'
+                  rule: self != 2
               placement:
                 description: Where the pods run.
                 nullable: true
@@ -658,14 +705,18 @@ spec:
                     maxProperties: 64
                     nullable: true
                     type: object
+                  onePerHost:
+                    description: 'Demands a host that has no other node of the cluster.
+                      Default: false, which only prefers one.'
+                    type: boolean
                   priorityClassName:
                     description: PriorityClass of the pods.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   spreadAcrossZones:
-                    description: 'Prefers an even spread over zones. Default: true
-                      in production.'
+                    description: 'Prefers an even spread of pods over zones, and keeps
+                      a shard''s copies in different ones. Default: true in production.'
                     type: boolean
                   tolerations:
                     description: Taints that the pods tolerate.
@@ -707,6 +758,13 @@ spec:
                     maxItems: 32
                     type: array
                 type: object
+              plan:
+                description: 'One of the platform''s plans, which the other fields
+                  override. A change applies that plan. Default: the platform''s,
+                  if it has one.'
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
               plugins:
                 description: 'Plugins to install at each start: official names, or
                   URLs of zip files.'
@@ -749,6 +807,32 @@ spec:
                 x-kubernetes-validations:
                 - message: set minAvailable or maxUnavailable, not both
                   rule: '!(has(self.minAvailable) && has(self.maxUnavailable))'
+              podMetadata:
+                description: Labels and annotations of every pod and volume. A change
+                  restarts the nodes.
+                nullable: true
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: Text is free text.
+                      maxLength: 4096
+                      type: string
+                    description: Annotations, of 16 KiB in all.
+                    maxProperties: 64
+                    nullable: true
+                    type: object
+                  labels:
+                    additionalProperties:
+                      description: LabelValue is the value of a Kubernetes label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: Labels, other than those that the operator or the
+                      function selects by.
+                    maxProperties: 64
+                    nullable: true
+                    type: object
+                type: object
               podSecurity:
                 description: 'The Pod Security level that every pod must pass. Below
                   privileged, mmap is off unless settings turns it on. Default: baseline
@@ -772,6 +856,11 @@ spec:
                 items:
                   description: Pool is a group of like nodes.
                   properties:
+                    heap:
+                      description: 'The JVM''s heap. Default: the cluster''s.'
+                      maxLength: 16
+                      pattern: ^([1-9][0-9]?%|[0-9]{1,9}(\.[0-9]{1,3})?(Mi|Gi|M|G))$
+                      type: string
                     name:
                       description: Name of the pool.
                       maxLength: 63
@@ -798,13 +887,18 @@ spec:
                           maxProperties: 64
                           nullable: true
                           type: object
+                        onePerHost:
+                          description: 'Demands a host that has no other node of the
+                            cluster. Default: false, which only prefers one.'
+                          type: boolean
                         priorityClassName:
                           description: PriorityClass of the pods.
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           type: string
                         spreadAcrossZones:
-                          description: 'Prefers an even spread over zones. Default:
+                          description: 'Prefers an even spread of pods over zones,
+                            and keeps a shard''s copies in different ones. Default:
                             true in production.'
                           type: boolean
                         tolerations:
@@ -967,9 +1061,8 @@ spec:
                 - production
                 type: string
               resources:
-                description: 'CPU and memory of each node. The heap is half the memory
-                  request. Default: 500m and 2Gi in development, 1 CPU and 4Gi in
-                  production.'
+                description: 'CPU and memory of each node. Default: 500m and 2Gi in
+                  development, 1 CPU and 4Gi in production.'
                 nullable: true
                 properties:
                   limits:
@@ -1302,10 +1395,20 @@ spec:
                     pattern: ^https://([A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[A-Za-z0-9._~%+/-]*)?$
                     type: string
                 type: object
+              stopped:
+                description: 'Removes the pods, and keeps the volumes, Secrets and
+                  addresses. Other edits wait until the cluster is started. Default:
+                  false.'
+                type: boolean
               storage:
                 description: The volume of each node.
                 nullable: true
                 properties:
+                  deleteWithCluster:
+                    description: 'Deletes the volumes and the record when this resource
+                      is deleted, and at no other time. Only in development. Default:
+                      false.'
+                    type: boolean
                   size:
                     description: Size of the volume, at least 1Gi. It never shrinks.
                       Required, unless the platform sets a default.
@@ -1510,11 +1613,16 @@ spec:
                 description: The object at fault, and the next step.
                 type: string
               phase:
-                description: Ready, Installing (on its way) or Failed (needs a person).
+                description: Ready, Installing (on its way), Failed (needs a person)
+                  or, for a cluster, Stopped.
                 enum:
                 - Installing
                 - Ready
                 - Failed
+                - Stopped
+                type: string
+              plan:
+                description: The platform's plan that the cluster runs, if any.
                 type: string
               ready:
                 description: True exactly when the phase is Ready.
@@ -1525,6 +1633,10 @@ spec:
               recoveredFrom:
                 description: The snapshot that snapshots.recover restored, or "nothing"
                   if there was none.
+                type: string
+              revision:
+                description: The revision of the platform's values that it has taken,
+                  if any.
                 type: string
               seal:
                 description: A digest of the accepted spec. It vouches for the record's

@@ -29,7 +29,7 @@ func Owns(key string) bool { return key == keyConnection || strings.HasPrefix(ke
 
 // Items are the connection Secrets. None is created while they are withheld.
 func Items(want *model.Cluster, base *model.Baseline, admin Admin, f Facts, ca []byte, withheld bool) []compose.Item {
-	ca = trusted(base, ca)
+	ca = Trusted(base, ca)
 	// With no password to give, a Secret stays as it is.
 	secretOf := func(key, name, username string, password []byte) compose.Item {
 		item := compose.Item{
@@ -61,7 +61,8 @@ func Items(want *model.Cluster, base *model.Baseline, admin Admin, f Facts, ca [
 func ConnectionDetails(result compose.Result) map[string][]byte {
 	resource := result.Resources[keyConnection]
 	if resource.Manifest != nil {
-		return resource.Manifest.Data
+		data, _ := resource.Manifest.Data.(map[string][]byte)
+		return data
 	}
 	return resource.Kept.SecretData()
 }

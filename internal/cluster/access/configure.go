@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	loginsPath      = "/etc/logins"
-	certificatePath = "/etc/admin"
-	checking        = "The users are being set up, with any sign-in and templates, and every login is checked on every node."
+	loginsPath = "/etc/logins"
+	checking   = "The users are being set up, with any sign-in and templates, and every login is checked on every node."
 )
 
 // Setup is all that the Configure step is given.
@@ -48,6 +47,8 @@ func Configure(look *compose.Request, steps *step.Steps, runs *model.Cluster, ba
 	// With a node down, a login must still be revocable, and a drain needs its user. That run proves less, so another follows.
 	// It cannot wait for the operator's health: under sign-in, an upload leaves the operator's own login with no role.
 	thorough, urgent := base.TakesLogins(), base.Nodes.Ready > 0 && (base.Journal.Equipped != "" || base.Formed() && (base.Shrinking(runs) || base.Nodes.Whole && !base.Serving()))
+	// A lone node is ready before it can be logged in to, and the operator would not look again for half a minute.
+	urgent = urgent || runs.Lone() && base.Nodes.Whole && !base.Answering()
 	thorough = thorough && (base.Nodes.Current || !slices.ContainsFunc(s.Orders, func(o step.Orders) bool { return o.AfterRestart }))
 	if thorough {
 		subject += trustSuffix(steps.Served.CA)
@@ -111,14 +112,13 @@ func configureJob(runs *model.Cluster, served model.Served, logins []login, othe
 	}
 	job := step.Calling(runs, served.HTTPSecret, served.Host, step.Configure, all.Args...)
 	step.Mount(&job.Template.Spec, "logins", loginsPath, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: all.Files}})
-	step.Mount(&job.Template.Spec, "admin", certificatePath, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: served.AdminSecret}})
-	return job
+	return step.Certified(job, served)
 }
 
 func trustSuffix(ca []byte) string { return "/" + model.Digest(string(ca)) }
 
-// trusted keeps the CA that clients had beside a new one, until Configure has found the new one on every node.
-func trusted(base *model.Baseline, ca []byte) []byte {
+// Trusted keeps the CA that clients had beside a new one, until Configure has found the new one on every node.
+func Trusted(base *model.Baseline, ca []byte) []byte {
 	earlier, run := base.Composed[keyConnection].SecretData()[model.CAKey], base.Journal.Runs[step.Configure]
 	switch {
 	case len(ca) == 0 || len(earlier) == 0 || !base.Answering() && !base.Nodes.Whole || run.Done(run.Subject) && strings.HasSuffix(run.Subject, trustSuffix(ca)):

@@ -118,7 +118,7 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline, unb
 func Build(want *model.Cluster, spec *upstream.ClusterSpec, f Facts, host string) []compose.Item {
 	addRepositories(want, &spec.General, f.Restores.Recovering)
 	spec.General.AdditionalVolumes = append(spec.General.AdditionalVolumes, f.volumes...)
-	return schedule(want, f, host)
+	return Schedule(want, host, f.suspended)
 }
 
 // Status names the repository, and the last snapshot.

@@ -47,7 +47,7 @@ func TestNodesTakeTheIAMRoleOfTheirServiceAccount(t *testing.T) {
 	p := shop.Live(t).Add(account).Create(shop.XR("{serviceAccountName: nodes, snapshots: {bucket: backups}}")).Run().ExpectReady()
 	identity := func() any {
 		settings := object.As[map[string]string](shop.At(p, "cluster", "spec.general.additionalConfig"))
-		return []any{settings["s3.client.default.identity_token_file"], shop.At(p, "cluster", "spec.nodePools.0.env"), shop.At(p, "cluster", "spec.general.additionalVolumes")}
+		return []any{settings["s3.client.default.identity_token_file"], shop.Env(p), shop.At(p, "cluster", "spec.general.additionalVolumes")}
 	}
 	object.Equal(t, identity(), "['', null, null]")
 

@@ -2,6 +2,7 @@ package backup
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"strings"
 
@@ -85,10 +86,16 @@ func validateBucket(want *model.Cluster, r *compose.Report, b bucket) {
 // Scope makes a platform's basePath a prefix, since two clusters that write to one
 // repository corrupt it.
 func Scope(want *model.Cluster) {
-	for _, basePath := range []*string{&want.Input.Defaults.Snapshots.BasePath, &want.Input.Fixed.Snapshots.BasePath} {
-		if *basePath != "" && !scoped(want, *basePath) {
-			*basePath = path.Join(*basePath, want.Namespace, want.Name)
+	scope := func(spec v1alpha1.ClusterSpec) v1alpha1.ClusterSpec {
+		if basePath := spec.Snapshots.BasePath; basePath != "" && !scoped(want, basePath) {
+			spec.Snapshots.BasePath = path.Join(basePath, want.Namespace, want.Name)
 		}
+		return spec
+	}
+	input := &want.Input
+	input.Defaults, input.Fixed, input.Plans = scope(input.Defaults), scope(input.Fixed), maps.Clone(input.Plans)
+	for name, plan := range input.Plans {
+		input.Plans[name] = scope(plan)
 	}
 }
 
@@ -98,7 +105,7 @@ func scoped(want *model.Cluster, basePath string) bool {
 
 // Breaches lists the paths that could be another team's, and a way round the snapshots that the platform fixes.
 func Breaches(want *model.Cluster) (found model.Breaches) {
-	given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath)
+	given := cmp.Or(want.Input.Fixed.Snapshots.BasePath, want.Input.Plans[string(want.Spec.Plan)].Snapshots.BasePath, want.Input.Defaults.Snapshots.BasePath)
 	shared := strings.TrimSuffix(given, want.Namespace+"/"+want.Name)
 	own := func(field, basePath string) {
 		if !strings.HasPrefix(strings.TrimPrefix(basePath+"/", shared), want.Namespace+"/") {

@@ -57,7 +57,8 @@ func snapshotArgs(want *model.Cluster) []string {
 	return args
 }
 
-func schedule(want *model.Cluster, f Facts, host string) []compose.Item {
+// Schedule returns the CronJob, if there is one. It verifies the name host.
+func Schedule(want *model.Cluster, host string, suspended bool) []compose.Item {
 	if !hasSchedule(want) {
 		return nil
 	}
@@ -68,7 +69,7 @@ func schedule(want *model.Cluster, f Facts, host string) []compose.Item {
 	return []compose.Item{{
 		Key: keySnapshotSchedule, Ref: want.Ref(upstream.CronJobKind, "snapshot"), Field: "spec.snapshots.schedule", After: model.KeyCluster,
 		Spec: batchv1.CronJobSpec{
-			Schedule: snapshots.Schedule, TimeZone: new("Etc/UTC"), ConcurrencyPolicy: batchv1.ForbidConcurrent, Suspend: &f.suspended,
+			Schedule: snapshots.Schedule, TimeZone: new("Etc/UTC"), ConcurrencyPolicy: batchv1.ForbidConcurrent, Suspend: &suspended,
 			JobTemplate: batchv1.JobTemplateSpec{Spec: job},
 		},
 	}}

@@ -34,7 +34,7 @@ func Validate(want *model.Cluster) (r compose.Report) {
 // Breaches holds its pods to the platform's limits.
 func Breaches(want *model.Cluster) (found model.Breaches) {
 	if want.HasDashboards() {
-		found.Limit("spec.dashboards.resources.limits.memory", "memory of Dashboards", want.Spec.Dashboards.Resources.Limits.Memory, want.Input.Limits.MaxMemory)
+		found.LimitPod("spec.dashboards", "Dashboards", want.Spec.Dashboards.Resources, want.Input.Limits)
 	}
 	return found
 }

@@ -14,28 +14,38 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// Build returns each door, with the Secret behind it. With none, an ingress
-// controller serves its default certificate.
-func Build(want *model.Cluster, base *model.Baseline, apiSecret, dashboardsSecret string) (items []compose.Item) {
+// Backends say how the API and Dashboards are secured.
+type Backends struct {
+	// With no Secret, an ingress controller serves its default certificate.
+	APISecret, DashboardsSecret string
+	// Host is a name in the API's certificate. CA has signed both certificates.
+	Host string
+	CA   []byte
+}
+
+// Build returns each door.
+func Build(want *model.Cluster, base *model.Baseline, backends Backends) (items []compose.Item) {
 	for _, d := range want.Doors() {
-		item, secret := loadBalancer(want, base, d), apiSecret
+		door, secret := []compose.Item{loadBalancer(want, base, d)}, backends.APISecret
 		if d.ToDashboards() {
-			secret = dashboardsSecret
+			secret = backends.DashboardsSecret
 		}
 		if d.Type == v1alpha1.Ingress {
-			item = ingress(want, d, secret)
+			door[0] = ingress(want, d, secret)
+		} else if d.Type == v1alpha1.Gateway {
+			door = route(want, d, backends, secret)
 		}
-		item.Key, item.Field, item.Remedy = key(d), d.Path, "delete it if nothing needs it, or remove this field"
-		items = append(items, item)
+		door[0].Key = key(d)
+		for _, item := range door {
+			item.Field, item.Remedy = d.Path, "delete it if nothing needs it, or remove this field"
+			items = append(items, item)
+		}
 	}
 	return items
 }
 
 func key(d model.Door) string {
-	if d.Type == v1alpha1.Ingress {
-		return d.Target + "-ingress"
-	}
-	return d.Target + "-service"
+	return d.Target + map[v1alpha1.ExposureType]string{v1alpha1.LoadBalancer: "-service", v1alpha1.Ingress: "-ingress", v1alpha1.Gateway: "-route"}[d.Type]
 }
 
 func loadBalancer(want *model.Cluster, base *model.Baseline, d model.Door) compose.Item {

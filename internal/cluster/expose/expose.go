@@ -19,9 +19,10 @@ func Validate(want *model.Cluster) (r compose.Report) {
 		e, path := door.Exposure, door.Path
 		compose.CheckKeys(&r.Problems, path+".annotations", e.Annotations)
 		model.ValidateCIDRs(&r, path+".sourceCidrs", e.SourceCIDRs)
-		if e.Type == v1alpha1.Ingress && e.Host == "" {
-			r.Refuse(path+".host", "is required for an Ingress; set it to the public name")
+		if e.Type != v1alpha1.LoadBalancer && e.Host == "" {
+			r.Refuse(path+".host", "is required for type %s; set it to the public name", e.Type)
 		}
+		validateGateway(want, &r, door)
 		if _, err := netip.ParseAddr(string(e.Host)); err == nil {
 			r.Refuse(path+".host", "must be a DNS name, not an address")
 		}
@@ -34,10 +35,10 @@ func Validate(want *model.Cluster) (r compose.Report) {
 	}
 	api, dashboards := want.Spec.Expose.API, want.Spec.Expose.Dashboards
 	if api.Type == "" && model.IsSet(want.Own.Expose.API) {
-		r.Refuse("spec.expose.api.type", "is required; set it to LoadBalancer or Ingress")
+		r.Refuse("spec.expose.api.type", "is required; set it to LoadBalancer, Ingress or Gateway")
 	}
 	if dashboards.Type == "" && model.IsSet(want.Own.Expose.Dashboards) {
-		r.Refuse("spec.expose.dashboards.type", "is required; set it to LoadBalancer or Ingress")
+		r.Refuse("spec.expose.dashboards.type", "is required; set it to LoadBalancer, Ingress or Gateway")
 	}
 	if model.IsSet(want.Own.Expose.Dashboards) && !want.HasDashboards() {
 		r.Refuse("spec.expose.dashboards", "exposes Dashboards, which is off; set dashboards.enabled to true, or remove this")
@@ -64,9 +65,13 @@ func Guard(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	return r
 }
 
-// Check warns of doors that are wide open, or that browsers will not trust.
-func Check(want *model.Cluster) (r compose.Report) {
+// Check warns of doors that are wide open, or that browsers will not trust, and tells how each route stands.
+func Check(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 	for _, d := range want.Doors() {
+		if d.Type == v1alpha1.Gateway {
+			checkRoute(want, base, &r, d)
+			continue
+		}
 		if d.Type == v1alpha1.LoadBalancer && len(d.SourceCIDRs) == 0 {
 			r.Warn("%s admits every address. Set sourceCidrs, unless the load balancer is internal.", d.Path)
 		}
@@ -88,7 +93,7 @@ func URL(want *model.Cluster, base *model.Baseline, d model.Door) string {
 	switch host := cmp.Or(string(d.Host), addressOf(base, d)); {
 	case host == "" || d.Type == "" || d.ToDashboards() && !want.HasDashboards():
 		return ""
-	case d.Type == v1alpha1.Ingress:
+	case d.Type != v1alpha1.LoadBalancer:
 		return "https://" + host
 	default:
 		return "https://" + net.JoinHostPort(host, strconv.Itoa(int(d.Port)))

@@ -86,7 +86,11 @@ func upgraderNote(base *model.Baseline) string {
 // Serving is the message of a cluster that is ready.
 func Serving(base *model.Baseline) string {
 	status := base.Running.Status
-	return fmt.Sprintf("OpenSearch %s is %s, with %d nodes.", status.Version, cmp.Or(status.Health, upstream.Unknown), base.Nodes.Ready)
+	nodes := fmt.Sprint(base.Nodes.Ready, " nodes")
+	if base.Nodes.Ready == 1 {
+		nodes = "1 node"
+	}
+	return fmt.Sprintf("OpenSearch %s is %s, with %s.", status.Version, cmp.Or(status.Health, upstream.Unknown), nodes)
 }
 
 // BusyKinds are many while a cluster forms, when the operator and Kubernetes
@@ -94,7 +98,7 @@ func Serving(base *model.Baseline) string {
 // what is polled passes through the pipeline's context, which nothing redacts.
 func BusyKinds(base *model.Baseline) []compose.Kind {
 	kinds := []compose.Kind{upstream.PodKind, upstream.VolumeClaimKind, upstream.ResourceQuotaKind}
-	if base.Cluster != nil && !base.Running.Status.Initialized {
+	if base.Cluster != nil && (!base.Running.Status.Initialized || !base.Formed()) {
 		kinds = append(kinds, upstream.StatefulSetKind, upstream.JobKind)
 	}
 	return kinds

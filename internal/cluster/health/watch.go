@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
@@ -32,6 +34,9 @@ func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, store u
 		// Each node that comes back is taken to have shards to recover, until Watch has seen otherwise.
 		sight.Recovering = budgeted
 	}
+	if runs.Lone() {
+		args = append(args, "--lone")
+	}
 	// Where Watch cannot run, the operator's health has to serve.
 	recovering = base.Running.Status.Health != upstream.Green
 	// It reads its password and the CA only at start.
@@ -48,6 +53,10 @@ func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, store u
 	job := steps.AsItself(runs, step.Watch, append(args, "--known="+model.JSON(known))...)
 	if job == nil || !base.Running.Status.Initialized {
 		return recovering, tellSight(runs, *sight)
+	}
+	if asItself := job; runs.Lone() {
+		// Only the admin certificate may take the replicas off a plugin's index.
+		job = func() batchv1.JobSpec { return step.Certified(asItself(), steps.Served) }
 	}
 	state := steps.Run(step.Task{Name: step.Watch, Subject: subject, Job: job})
 	if state.Sight != nil {

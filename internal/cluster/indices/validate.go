@@ -27,7 +27,7 @@ func overlap(a, b string) bool {
 		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(b), `\*`, ".*") + "$").MatchString(a)
 	}
 	// Where both have a star, a long enough name satisfies whatever stands between their ends.
-	start := func(pattern string) string { return pattern[:strings.Index(pattern, "*")] }
+	start := func(pattern string) string { return strings.Split(pattern, "*")[0] }
 	end := func(pattern string) string { return pattern[strings.LastIndex(pattern, "*")+1:] }
 	return (strings.HasPrefix(start(a), start(b)) || strings.HasPrefix(start(b), start(a))) && (strings.HasSuffix(end(a), end(b)) || strings.HasSuffix(end(b), end(a)))
 }

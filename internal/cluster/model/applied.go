@@ -21,16 +21,17 @@ const appliedFormat = 1
 // Applied is what a cluster was built from.
 type Applied struct {
 	// Format is absent from the first release's, which is read as 1.
-	Format      int                  `json:"format"`
-	Platform    v1alpha1.ClusterSpec `json:"platform,omitzero"`
+	Format int `json:"format"`
+	Taken
 	Spec        v1alpha1.ClusterSpec `json:"spec"`
 	AssignedIDs bool                 `json:"assignedIDs,omitempty"`
+	Zoned       bool                 `json:"zoned,omitempty"`
 	Restores
 }
 
 // Note is the text of AppliedAnnotation.
 func (c *Cluster) Note(restores Restores) string {
-	return JSON(Applied{appliedFormat, c.Platform, c.Spec, c.AssignedIDs, restores})
+	return JSON(Applied{appliedFormat, c.Taken, c.Spec, c.AssignedIDs, c.Zoned, restores})
 }
 
 // Unedited reports whether the spec is the one that was last applied.

@@ -23,7 +23,9 @@ type Baseline struct {
 	Cluster  *compose.Object
 	Running  upstream.Cluster
 	Adopting bool
-	Nodes    Workload
+	// Stopped means that the operator has been told to remove the pods. Shape still counts them.
+	Stopped bool
+	Nodes   Workload
 	// SecurityJob is the operator's last upload of the logins, and Upload its UID
 	// once it has succeeded.
 	SecurityJob *compose.Object
@@ -102,16 +104,30 @@ func (b *Baseline) readCluster(look *compose.Request, want *Cluster, r *compose.
 	switch {
 	case b.Applied != nil:
 		b.Shape.Version = higherVersion(b.Shape.Version, string(b.Applied.Spec.Version))
+		b.readStop(want)
 	case b.record.validate() == nil:
 		b.Sticky = Overlaid(b.record.Spec, b.Shape.spec())
 	default:
 		b.Sticky = b.Shape.spec()
 	}
-	b.readWorkload(look, want)
 	b.readJournal()
+	b.readWorkload(look, want)
 	b.readFloor()
 	b.SecurityJob = look.Get(want.SecurityJobRef())
 	b.readUpload(look, want)
+}
+
+// readStop goes by the one edit in which we turn the operator's drain off. No pool
+// grows or shrinks then, so the spec that was applied has the nodes that were stopped.
+func (b *Baseline) readStop(want *Cluster) {
+	if b.Stopped = !b.Running.Spec.ConfMgmt.SmartScaler; !b.Stopped {
+		return
+	}
+	runs := want.With(b.Applied.Spec)
+	for i, before := range b.Shape.Pools {
+		p, _ := runs.Pool(before.Name)
+		b.Shape.Pools[i].Replicas = max(before.Replicas, p.Nodes)
+	}
 }
 
 // readRemains believes the record only as far as there are volumes to bear it out.
@@ -155,7 +171,7 @@ func (b *Baseline) Runs(look *compose.Request, want *Cluster) *Cluster {
 		}
 		spec := shape.spec()
 		first, _ := shape.Pool(want.Spec.PoolName)
-		spec.PoolName, spec.Storage = first.Name, first.Storage
+		spec.PoolName, spec.Storage.Storage = first.Name, first.Storage
 		runs = want.With(spec)
 	}
 	for i, p := range runs.Pools {

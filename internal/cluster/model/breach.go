@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 )
@@ -31,6 +33,33 @@ func (b *Breaches) Add(path, subject, format string, args ...any) {
 func (b *Breaches) Limit(path, subject string, size, limit v1alpha1.Size) {
 	if limit != "" && Bytes(size) > Bytes(limit) {
 		*b = append(*b, Breach{Path: path, Subject: subject, Amount: Bytes(size), Detail: fmt.Sprintf("%s is more than the platform's limit of %s; use less", size, limit)})
+	}
+}
+
+// LimitPod appends the breaches of one pod's resources.
+func (b *Breaches) LimitPod(path, subject string, r v1alpha1.Resources, limits v1beta1.Limits) {
+	b.Limit(path+".resources.limits.memory", "memory of "+subject, r.Limits.Memory, limits.MaxMemory)
+	field, cpu := ".resources.requests.cpu", r.Requests.CPU
+	if r.Limits.CPU != nil {
+		field, cpu = ".resources.limits.cpu", r.Limits.CPU
+	}
+	if limits.MaxCPU != nil && Millicores(cpu) > Millicores(limits.MaxCPU) {
+		*b = append(*b, Breach{Path: path + field, Subject: "CPU of " + subject, Amount: Millicores(cpu), Detail: fmt.Sprintf("%s is more than the platform's limit of %s; use less", cpu, limits.MaxCPU)})
+	}
+}
+
+// LimitTotal appends a breach if all nodes' amounts, with some more bytes, are past a limit that is set.
+func (b *Breaches) LimitTotal(want *Cluster, path, what string, limit v1alpha1.Size, more float64, each func(Pool) v1alpha1.Size) {
+	// A float cannot overflow, and is exact up to 8Pi.
+	total, leaving := more, ""
+	for _, p := range want.Pools {
+		if total += float64(p.Nodes+p.Leaving) * float64(Bytes(each(p))); p.Leaving > 0 {
+			leaving = ", with the nodes that have yet to leave,"
+		}
+	}
+	if amount := int64(min(total, 1<<62)); limit != "" && amount > Bytes(limit) {
+		detail := fmt.Sprintf("%s of %s in all%s is more than the platform's limit of %s; use less, or fewer nodes", resource.NewQuantity(amount, resource.BinarySI), what, leaving, limit)
+		*b = append(*b, Breach{Path: path, Subject: "total " + what, Amount: amount, Detail: detail})
 	}
 }
 

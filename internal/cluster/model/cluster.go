@@ -16,9 +16,12 @@ type Cluster struct {
 	Names
 
 	Spec v1alpha1.ClusterSpec
-	// Own is the spec as the XR has it, and Platform what the input said at creation.
+	// Own is the spec as the XR has it, and Platform the sum of what is Taken.
 	Own, Platform v1alpha1.ClusterSpec
-	Input         v1beta1.Input
+	Taken         Taken
+	// Replanned means that the XR names another plan than the cluster has.
+	Replanned bool
+	Input     v1beta1.Input
 	// Env is the input's environment, with its defaults.
 	Env v1beta1.Environment
 	// XR is the composite, and Claim its claim if it has one.
@@ -30,6 +33,8 @@ type Cluster struct {
 	Pools []Pool
 	// AssignedIDs leaves user and group IDs to OpenShift.
 	AssignedIDs bool
+	// Zoned means that every node has been told of its zone, or will be from its first start.
+	Zoned bool
 }
 
 // Pool is a pool with what it inherits filled in.
@@ -52,14 +57,14 @@ func (p Pool) NamePath() string {
 
 // With returns the same cluster under another spec.
 func (c *Cluster) With(spec v1alpha1.ClusterSpec) *Cluster {
-	first := v1alpha1.Pool{Name: spec.PoolName, Roles: spec.Roles, Resources: spec.Resources, Storage: spec.Storage, Placement: spec.Placement}
+	first := v1alpha1.Pool{Name: spec.PoolName, Roles: spec.Roles, Resources: spec.Resources, Heap: spec.Heap, Storage: spec.Storage.Storage, Placement: spec.Placement}
 	if spec.Nodes != nil {
 		first.Nodes = *spec.Nodes
 	}
 	other := *c
 	other.Spec, other.Pools = spec, []Pool{{Pool: first, Path: "spec"}}
 	for i, own := range spec.Pools {
-		p := Overlaid(v1alpha1.Pool{Roles: []v1alpha1.Role{v1alpha1.RoleData}, Storage: spec.Storage, Placement: spec.Placement}, own)
+		p := Overlaid(v1alpha1.Pool{Roles: []v1alpha1.Role{v1alpha1.RoleData}, Heap: spec.Heap, Storage: spec.Storage.Storage, Placement: spec.Placement}, own)
 		p.Resources = Completed(own.Resources, spec.Resources)
 		other.Pools = append(other.Pools, Pool{Pool: p, Path: Indexed("spec.pools", i)})
 	}
@@ -81,6 +86,12 @@ func (c *Cluster) Nodes() (total int32) {
 	}
 	return total
 }
+
+// Lone reports whether the cluster has one node.
+func (c *Cluster) Lone() bool { return c.Pools[0].Nodes == 1 }
+
+// DeletesVolumes reports whether they and the record go with the XR.
+func (c *Cluster) DeletesVolumes() bool { return IsTrue(c.Spec.Storage.DeleteWithCluster) }
 
 // Production reports whether that profile's defaults apply.
 func (c *Cluster) Production() bool { return c.Spec.Profile == v1alpha1.Production }

@@ -17,6 +17,10 @@ type Journal struct {
 	Runs map[string]Run `json:"runs,omitempty"`
 	// Settled has, by pool, the digest of the pods that last ran to Ready.
 	Settled map[string]string `json:"settled,omitempty"`
+	// Lone means that those pods were one node.
+	Lone bool `json:"lone,omitempty"`
+	// Starting is set from the end of a stop until the nodes are back.
+	Starting bool `json:"starting,omitempty"`
 	// Floor is the highest version that a node has started, while the spec's may be higher.
 	Floor string `json:"floor,omitempty"`
 	// Equipped identifies the steps' own users, once OpenSearch has them.

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
@@ -62,6 +64,11 @@ func (n Names) ConnectionSecret(account string) string { return n.Child(account 
 // NodeLabels select the nodes, and the bootstrap pod.
 func (n Names) NodeLabels() map[string]string {
 	return map[string]string{upstream.ClusterLabel: n.Name}
+}
+
+// NodeSelector leaves the bootstrap pod out.
+func (n Names) NodeSelector() *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchLabels: n.NodeLabels(), MatchExpressions: []metav1.LabelSelectorRequirement{{Key: upstream.PoolLabel, Operator: metav1.LabelSelectorOpExists}}}
 }
 
 // DashboardsLabels select its pods.

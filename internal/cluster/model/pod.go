@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,6 +86,26 @@ func Scheduling(p v1alpha1.Placement) upstream.Scheduling {
 // OnlyKey mounts one key of a Secret.
 func OnlyKey(secret, key string) corev1.SecretVolumeSource {
 	return corev1.SecretVolumeSource{SecretName: secret, Items: []corev1.KeyToPath{{Key: key, Path: key}}}
+}
+
+var (
+	ownDomain = `([^/]+\.)?(opensearch\.org|opster\.io|crossplane\.io)/.*`
+	// reservedLabel matches those that the operator, Kubernetes' controllers or our Jobs' selectors use.
+	reservedLabel = regexp.MustCompile(`^(` + ownDomain + `|opensearch\.(role|cluster\.dashboards)|app\.kubernetes\.io/(name|instance)|` +
+		`(statefulset|apps|batch|topology)\.kubernetes\.io/.*|controller-revision-hash|pod-template-hash|job-name|controller-uid)$`)
+	// reservedAnnotation also matches those that choose a volume's class or host.
+	reservedAnnotation = regexp.MustCompile(`^(` + ownDomain + `|checksum/dashboards\.yml|(volume|volume\.beta|pv)\.kubernetes\.io/.*)$`)
+)
+
+// ReservedLabel reports whether podMetadata cannot have a label.
+func ReservedLabel(key string) bool { return reservedLabel.MatchString(key) }
+
+// ReservedAnnotation reports whether it cannot have an annotation.
+func ReservedAnnotation(key string) bool { return reservedAnnotation.MatchString(key) }
+
+// PodMetadata lays a pod's own labels and annotations over the spec's.
+func (c *Cluster) PodMetadata(own upstream.Metadata) upstream.Metadata {
+	return Overlaid(upstream.Metadata{Labels: compose.Convert(c.Spec.PodMetadata.Labels), Annotations: compose.Convert(c.Spec.PodMetadata.Annotations)}, own)
 }
 
 // NoSidecar labels a Job's pod. With a mesh's proxy beside it, it would never finish.

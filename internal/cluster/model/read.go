@@ -2,9 +2,12 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/input/v1beta1"
@@ -30,19 +33,34 @@ func Read(look *compose.Request) (want *Cluster, r compose.Report) {
 	}, look.Input.Environment)
 	want.Domain = string(want.Env.ClusterDomain)
 
-	var problems compose.Problems
+	r.Problems = r.Problems.Then(append(checkInput(look.Input), want.identify(look)...))
+	return want, r
+}
+
+// checkInput refuses values that clusters cannot share.
+func checkInput(input v1beta1.Input) (problems compose.Problems) {
 	shared := func(path string, spec v1alpha1.ClusterSpec) {
-		if spec.Name != "" || spec.Restore != nil || IsTrue(spec.Adopt) {
-			problems.Add(path, "must not set name, restore or adopt, which concern one cluster; set them on that cluster")
+		if spec.Name != "" || spec.Restore != nil || IsTrue(spec.Adopt) || spec.Stopped != nil {
+			problems.Add(path, "must not set name, restore, adopt or stopped, which concern one cluster; set them on that cluster")
 		}
 		if spec.SSO.ClientID+spec.SSO.Audience != "" || IsSet(spec.SSO.ClientSecret) {
 			problems.Add(path+".sso", "must not set clientID, clientSecret or audience, or one cluster's tokens would open every other; set them on each cluster")
 		}
+		if _, offered := input.Plans[string(spec.Plan)]; spec.Plan != "" && !offered {
+			problems.Add(path+".plan", "%s is not in input.plans; add it there, or name another", spec.Plan)
+		}
 	}
-	shared("input.defaults", look.Input.Defaults)
-	shared("input.fixed", look.Input.Fixed)
-	r.Problems = r.Problems.Then(append(problems, want.identify(look)...))
-	return want, r
+	shared("input.defaults", input.Defaults)
+	shared("input.fixed", input.Fixed)
+	for _, name := range slices.Sorted(maps.Keys(input.Plans)) {
+		path, plan := "input.plans["+name+"]", input.Plans[name]
+		if shared(path, plan); len(validation.IsDNS1123Label(name)) > 0 {
+			problems.Add(path, "must have a name of lowercase letters, digits and hyphens, such as small")
+		} else if plan.Plan != "" || plan.Namespace != "" {
+			problems.Add(path, "must not set plan or namespace; put what plans share in input.defaults")
+		}
+	}
+	return problems
 }
 
 // identify prefers the names of what exists. The XRD's transition rules do not
@@ -76,18 +94,4 @@ func (c *Cluster) identify(look *compose.Request) (problems compose.Problems) {
 		problems.Add("spec.namespace", "cannot change from %s to %s, because volumes cannot move; undo the edit", c.Namespace, namespace)
 	}
 	return problems
-}
-
-// Layer sets the Spec from, in rising order: the platform's values, the values
-// that the volumes depend on, and the XR. Each feature then adds its defaults.
-func (c *Cluster) Layer(base *Baseline) {
-	c.Platform = Overlaid(c.Input.Defaults, c.Input.Fixed)
-	var running v1alpha1.ClusterSpec
-	if base.Applied != nil {
-		c.Platform, running = base.Applied.Platform, base.Applied.Spec
-	}
-	c.Spec = Overlaid(v1alpha1.ClusterSpec{Profile: v1alpha1.Development}, c.Platform, base.Sticky, c.Own)
-	c.Spec.Name, c.Spec.Namespace = c.Name, v1alpha1.DNSLabel(c.Namespace)
-	c.Spec.Resources = layered(c.Own.Resources, c.Platform.Resources, c.Input.Fixed.Resources, running.Resources)
-	c.Spec.Dashboards.Resources = layered(c.Own.Dashboards.Resources, c.Platform.Dashboards.Resources, c.Input.Fixed.Dashboards.Resources, running.Dashboards.Resources)
 }

@@ -147,7 +147,7 @@ func (b *Baseline) Record(look *compose.Request, want *Cluster, shape *Shape, no
 	if len(next.PreviousPassword) > 0 {
 		item.Data[previousPasswordKey] = next.PreviousPassword
 	}
-	if !want.OwnsNamespace() && (next.Shape != nil || len(next.Password) > 0) {
+	if !want.OwnsNamespace() && !want.DeletesVolumes() && (next.Shape != nil || len(next.Password) > 0) {
 		item.NamespaceOwner = look.OwnedByNamespace(want.Namespace, b.recordSecret)
 	}
 	return item, sealed

@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -136,3 +138,13 @@ const MaxHeapMiB = 31 << 10
 
 // HalfInMiB is the heap that the operator gives for a memory request.
 func HalfInMiB(request v1alpha1.Size) int64 { return Bytes(request) >> 21 }
+
+// HeapMiB is the heap of each of a pool's nodes.
+func (p Pool) HeapMiB() int64 {
+	share, relative := strings.CutSuffix(cmp.Or(string(p.Heap), "50%"), "%")
+	if !relative {
+		return Bytes(v1alpha1.Size(p.Heap)) >> 20
+	}
+	percent, _ := strconv.ParseInt(share, 10, 8)
+	return min(Bytes(p.Resources.Requests.Memory)>>20*percent/100, MaxHeapMiB)
+}

@@ -101,7 +101,7 @@ func (s *Shape) spec() v1alpha1.ClusterSpec {
 	spec := v1alpha1.ClusterSpec{Pools: []v1alpha1.Pool{}}
 	for _, found := range s.Pools {
 		if spec.PoolName == "" && slices.Contains(found.Roles, v1alpha1.RoleManager) {
-			spec.PoolName, spec.Nodes, spec.Roles, spec.Storage = found.Name, new(found.Replicas), found.Roles, found.Storage
+			spec.PoolName, spec.Nodes, spec.Roles, spec.Storage.Storage = found.Name, new(found.Replicas), found.Roles, found.Storage
 		} else {
 			spec.Pools = append(spec.Pools, v1alpha1.Pool{Name: found.Name, Nodes: found.Replicas, Roles: found.Roles, Storage: found.Storage})
 		}
@@ -112,8 +112,8 @@ func (s *Shape) spec() v1alpha1.ClusterSpec {
 // stickyPart returns the fields that keep their value once a cluster exists.
 func stickyPart(spec v1alpha1.ClusterSpec) v1alpha1.ClusterSpec {
 	return v1alpha1.ClusterSpec{
-		Profile: spec.Profile, Lifecycle: spec.Lifecycle, Version: spec.Version,
-		Nodes: spec.Nodes, Roles: spec.Roles, PoolName: spec.PoolName, Storage: spec.Storage,
+		Plan: spec.Plan, Profile: spec.Profile, Lifecycle: spec.Lifecycle, Version: spec.Version,
+		Nodes: spec.Nodes, Roles: spec.Roles, PoolName: spec.PoolName, Storage: v1alpha1.ClusterStorage{Storage: spec.Storage.Storage},
 		// Not nil, so that "no more pools" also overrides a later default.
 		Pools:     append([]v1alpha1.Pool{}, spec.Pools...),
 		TLS:       v1alpha1.TLS{Source: spec.TLS.Source},

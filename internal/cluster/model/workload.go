@@ -12,6 +12,9 @@ import (
 // DigestAnnotation tells which spec a pod runs. The operator has no observedGeneration.
 const DigestAnnotation = v1alpha1.Group + "/pods"
 
+// MaxMarkBytes bounds the operator's annotation that a pool's template keeps, so that those of 33 pools fit in etcd.
+const MaxMarkBytes = 8 << 10
+
 // Workload is what Kubernetes says of a cluster's nodes. The operator's own
 // count includes pods that were never scheduled.
 type Workload struct {
@@ -55,7 +58,7 @@ func (b *Baseline) readWorkload(look *compose.Request, want *Cluster) {
 		w.Current = w.Current && IsCurrent(set, pool)
 	}
 	w.Whole = w.Whole && w.Ready == b.Running.Spec.Replicas()
-	if !w.Current || !w.Whole && (want.ReadsPods() || b.Applied != nil && b.Shrinking(want.With(b.Applied.Spec))) {
+	if !w.Current || !w.Whole && (want.ReadsPods() || b.Stopped || b.Journal.Starting || b.Applied != nil && b.Shrinking(want.With(b.Applied.Spec))) {
 		b.readPods(look, want)
 	}
 }
@@ -77,11 +80,30 @@ func (b *Baseline) Outdated(pod upstream.Pod) bool {
 	return wanted != "" && pod.Metadata.Annotations[DigestAnnotation] != wanted
 }
 
+func (b *Baseline) podsThatFit() int {
+	return podBudget / (podBytes + 2*len(b.Cluster.Metadata.Annotations[AppliedAnnotation]))
+}
+
+// SharesHost reports whether two nodes are known to be on one.
+func (b *Baseline) SharesHost(look *compose.Request, want *Cluster) bool {
+	if int(b.Running.Spec.Replicas()) > b.podsThatFit() {
+		return false
+	}
+	taken := map[string]bool{}
+	for _, o := range look.List(upstream.PodKind.Matching(want.Namespace, want.NodeLabels())) {
+		host := upstream.ReadPod(o).Spec.Host
+		if taken[host] {
+			return true
+		}
+		taken[host] = host != ""
+	}
+	return false
+}
+
 func (b *Baseline) readPods(look *compose.Request, want *Cluster) {
 	w := &b.Nodes
-	each := podBytes + 2*len(b.Cluster.Metadata.Annotations[AppliedAnnotation])
-	if int(b.Running.Spec.Replicas())*each > podBudget {
-		w.Pods = b.likelyPods(look, want, podBudget/each)
+	if most := b.podsThatFit(); int(b.Running.Spec.Replicas()) > most || b.Stopped && int(w.Ready) > most {
+		w.Pods = b.likelyPods(look, want, most)
 		return
 	}
 	var ready int32

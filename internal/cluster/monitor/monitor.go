@@ -15,6 +15,9 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
+// KeyAlerts is that of the PrometheusRule.
+const KeyAlerts = "alerts"
+
 const (
 	account           = "monitor"
 	exporterPlugin    = "prometheus-exporter"
@@ -133,7 +136,7 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, others ...[]upstream
 		rule.Annotations["runbook_url"] = cmp.Or(runbook, runbookPath) + "#" + strings.ToLower(rule.Alert)
 	}
 	return []compose.Item{{
-		Key: "alerts", Ref: want.Ref(upstream.PrometheusRuleKind, "alerts"), Labels: labels, Field: "spec.monitoring",
+		Key: KeyAlerts, Ref: want.Ref(upstream.PrometheusRuleKind, "alerts"), Labels: labels, Field: "spec.monitoring",
 		Spec: upstream.PrometheusRuleSpec{Groups: []upstream.RuleGroup{{Name: "opensearch", Rules: rules}}},
 	}}
 }

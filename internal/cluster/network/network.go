@@ -109,6 +109,13 @@ func callers(want *model.Cluster, d model.Door) []peer {
 	switch {
 	case d.Type == v1alpha1.Ingress:
 		callers = append(callers, namespaceNamed(string(want.Env.IngressNamespace)))
+	case d.Type == v1alpha1.Gateway:
+		// Some controllers run a Gateway's pods in a namespace of their own.
+		for _, name := range model.Unordered([]v1alpha1.DNSLabel{d.Gateway.Namespace, want.Input.Environment.IngressNamespace}) {
+			if name != "" {
+				callers = append(callers, namespaceNamed(string(name)))
+			}
+		}
 	case d.Type == v1alpha1.LoadBalancer && len(d.SourceCIDRs) == 0:
 		callers = append(callers, ranges([]v1alpha1.CIDR{"0.0.0.0/0", "::/0"})...)
 	case d.Type == v1alpha1.LoadBalancer:

@@ -12,7 +12,7 @@ import (
 )
 
 // joinOnly overrides the operator's variable with a name that no node can have.
-var joinOnly = v1alpha1.EnvVar{Name: "cluster.initial_master_nodes", Value: "none.invalid"}
+var joinOnly = v1alpha1.EnvVar{Name: upstream.InitialManagers, Value: "none.invalid"}
 
 // bootstrap is the temporary node that forms a new cluster. It is small, since it holds no data.
 func bootstrap(want *model.Cluster, reattached bool) upstream.Bootstrap {

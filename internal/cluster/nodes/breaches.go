@@ -28,13 +28,18 @@ func Breaches(want *model.Cluster) (found model.Breaches) {
 		}
 		found = append(found, model.Breach{Path: "spec.nodes", Subject: "nodes", Amount: int64(total), Detail: detail})
 	}
+	var dashboards float64
+	if d := want.Spec.Dashboards; want.HasDashboards() && d.Replicas != nil {
+		dashboards = float64(*d.Replicas) * float64(model.Bytes(d.Resources.Limits.Memory))
+	}
+	found.LimitTotal(want, "spec.resources", "memory", limits.MaxTotalMemory, dashboards, func(p model.Pool) v1alpha1.Size { return p.Resources.Limits.Memory })
 	if v := want.Spec.Version; limits.Versions != nil && !slices.ContainsFunc(limits.Versions, func(series v1beta1.VersionRange) bool { return inRange(v, series) }) {
 		found.Add("spec.version", "version "+string(v), "%s is not one of the platform's versions; use one of %s", v, model.Listed(limits.Versions))
 	}
 	found.Borrow(v1beta1.AllowServiceAccount, "spec.serviceAccountName", string(want.Spec.ServiceAccountName), "would run pods with that account's rights")
 	found.Borrow(v1beta1.AllowImage, "spec.image.name", string(want.Spec.Image.Name), "would run an image that the platform has not chosen")
 	for i, p := range want.Pools {
-		found.Limit(p.Path+".resources.limits.memory", "memory of "+string(p.Name), p.Resources.Limits.Memory, limits.MaxMemory)
+		found.LimitPod(p.Path, string(p.Name), p.Resources, limits)
 		own := p.Placement
 		if i > 0 {
 			own = want.Spec.Pools[i-1].Placement

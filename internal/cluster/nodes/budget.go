@@ -2,7 +2,6 @@ package nodes
 
 import (
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -79,7 +78,7 @@ func Budget(runs *model.Cluster, base *model.Baseline, recovering bool) (item *c
 	}
 	item.Spec = policyv1.PodDisruptionBudgetSpec{
 		MinAvailable: new(intstr.FromInt(stay)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
-		Selector: &metav1.LabelSelector{MatchLabels: runs.NodeLabels(), MatchExpressions: []metav1.LabelSelectorRequirement{{Key: upstream.PoolLabel, Operator: metav1.LabelSelectorOpExists}}},
+		Selector: runs.NodeSelector(),
 	}
 	return item, r
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -41,6 +40,9 @@ func Build(want *model.Cluster, f Facts) upstream.ClusterSpec {
 	for _, next := range f.Shape.Pools {
 		spec.NodePools = append(spec.NodePools, nodePool(want, next))
 	}
+	if f.lone {
+		standAlone(want, &spec)
+	}
 	return spec
 }
 
@@ -60,16 +62,8 @@ func nodePool(want *model.Cluster, next model.PoolShape) upstream.NodePool {
 		Resources:   model.Requirements(p.Resources),
 		Probes:      probes(),
 	}
-	if model.HalfInMiB(p.Resources.Requests.Memory) > model.MaxHeapMiB {
-		pool.JVM = fmt.Sprintf("-Xms%dM -Xmx%[1]dM", model.MaxHeapMiB)
-	}
-	if model.IsTrue(p.Placement.SpreadAcrossZones) {
-		pool.TopologySpread = []corev1.TopologySpreadConstraint{{
-			MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone,
-			// DoNotSchedule would strand every pod where hosts have no zone.
-			WhenUnsatisfiable: corev1.ScheduleAnyway,
-			LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{upstream.ClusterLabel: want.Name, upstream.PoolLabel: string(next.Name)}},
-		}}
+	if heap := p.HeapMiB(); heap != model.HalfInMiB(p.Resources.Requests.Memory) {
+		pool.JVM = fmt.Sprintf("-Xms%dM -Xmx%[1]dM", heap)
 	}
 	return pool
 }

@@ -77,6 +77,12 @@ func firstAreUp(want *model.Cluster, base *model.Baseline, pool v1alpha1.DNSLabe
 	})
 }
 
+// Draining reports whether a node has yet to leave, or the exclusions of the last are still set.
+func Draining(runs *model.Cluster, base *model.Baseline) bool {
+	run := base.Journal.Runs[step.Drain]
+	return base.Shrinking(runs) || run.Subject != "" && !run.Done(nobody)
+}
+
 // Edit is how the spec stands to a drain.
 type Edit struct {
 	// Applies means that nothing has held or refused it so far.

@@ -82,7 +82,7 @@ func TestADrainMakesWayForARestartButNotForAMistake(t *testing.T) {
 func TestALiftThatFailsHoldsNoEdit(t *testing.T) {
 	p, _ := blocked(t)
 	p.Steps.Reports = map[string]report.Report{"drain": {Outcome: report.Failed, Message: "no answer"}}
-	object.Equal(t, object.At(p.Edit("{env: [{name: A}]}").Run().Composed("cluster"), "spec.nodePools.0.env"), "[{name: A}]")
+	object.Equal(t, shop.Env(p.Edit("{env: [{name: A}]}").Run()), "[{name: A}]")
 }
 
 func TestTheCountIsNotRaisedWhileTheOperatorRemovesANode(t *testing.T) {

@@ -21,6 +21,7 @@ func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 	guardSize(want, base, &r)
 	if base.Shape != nil {
 		guardVersion(want, base, &r)
+		guardLone(want, base, &r)
 		for _, before := range base.Shape.Pools {
 			guardPool(look, want, base, &r, before)
 		}

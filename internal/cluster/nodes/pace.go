@@ -18,14 +18,15 @@ type Facts struct {
 	// those does, so that its events do not come with all the others.
 	Unborn bool
 	// Floor is for the journal, when the version changes.
-	Floor      string
-	reattached bool
+	Floor            string
+	reattached, lone bool
 }
 
 // Check decides how far each pool moves now. A node leaves only once OpenSearch
 // has said that it holds nothing, since the operator's own word can be wrong.
 func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
 	f.Shape, f.reattached = &model.Shape{Version: string(want.Spec.Version)}, reattached(look, want, base)
+	f.lone = isLone(want, base)
 	f.Unborn = !base.MayHoldData() && base.Nodes.Ready == 0 && !f.reattached && look.Live()
 	if look.Live() && (base.Gone() || base.Running.Spec.General.Version != f.Shape.Version) {
 		f.Floor = base.Reached()
@@ -44,6 +45,8 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 			next.Storage.Size = before.Storage.Size
 		}
 		switch {
+		case f.lone && !want.Lone():
+			next.Replicas = before.Replicas
 		case !exists || p.Nodes == before.Replicas || holdsNothing(look, want, base, p.Name):
 		// An operator that has begun to remove a node goes on, whatever the count becomes.
 		case p.Nodes > before.Replicas && base.Nodes.Sets[string(p.Name)].Spec.Replicas <= before.Replicas:

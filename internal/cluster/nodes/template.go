@@ -9,12 +9,8 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-const (
-	// noMark stands where no pod has a mark of the operator's.
-	noMark = "none"
-	// maxMarkBytes keeps the marks of 33 pools inside what etcd stores.
-	maxMarkBytes = 8 << 10
-)
+// noMark stands where no pod has a mark of the operator's.
+const noMark = "none"
 
 // podsDigests cover what the operator builds each pool's pods from, and no more:
 // a new digest restarts them.
@@ -23,7 +19,7 @@ func podsDigests(spec upstream.ClusterSpec) (sums []string) {
 	general.SnapshotRepositories, general.Monitoring.Labels, http.CustomFQDN = nil, nil, ""
 	shared := strings.TrimSuffix(model.JSON([]any{general, spec.InitHelper, http}), "]")
 	for _, pool := range spec.NodePools {
-		pool.Replicas, pool.Annotations, pool.Persistence, pool.DiskSize.StrVal = 0, nil, nil, ""
+		pool.Replicas, pool.Persistence, pool.DiskSize.StrVal = 0, nil, ""
 		sums = append(sums, model.Digest(shared+","+model.JSON(pool)+"]"))
 	}
 	return sums
@@ -33,7 +29,7 @@ func podsDigests(spec upstream.ClusterSpec) (sums []string) {
 func Annotate(base *model.Baseline, spec *upstream.ClusterSpec) {
 	for i, sum := range podsDigests(*spec) {
 		pool := spec.NodePools[i]
-		spec.NodePools[i].Annotations = map[string]string{model.DigestAnnotation: sum, upstream.LastAppliedAnnotation: markOf(base, pool.Component, sum)}
+		spec.NodePools[i].Annotations = model.Overlaid(pool.Annotations, map[string]string{model.DigestAnnotation: sum, upstream.LastAppliedAnnotation: markOf(base, pool.Component, sum)})
 	}
 }
 
@@ -44,7 +40,7 @@ func Annotate(base *model.Baseline, spec *upstream.ClusterSpec) {
 func markOf(base *model.Baseline, pool, sum string) string {
 	mark, votes := noMark, map[string]int{}
 	vote := func(annotations map[string]string) {
-		if found := annotations[upstream.LastAppliedAnnotation]; annotations[model.DigestAnnotation] == sum && found != "" && len(found) <= maxMarkBytes {
+		if found := annotations[upstream.LastAppliedAnnotation]; annotations[model.DigestAnnotation] == sum && found != "" && len(found) <= model.MaxMarkBytes {
 			votes[found]++
 		}
 	}

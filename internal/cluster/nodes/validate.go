@@ -1,4 +1,4 @@
-// Package nodes decides the pools and their pods: how many, how large, where, and
+// Package nodes decides the pools and their pods: how many, how large, and
 // how fast they may change.
 package nodes
 
@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -32,7 +31,7 @@ var (
 // Default fills in the first pool.
 func Default(want *model.Cluster) {
 	defaults := v1alpha1.ClusterSpec{
-		Version: defaultVersion, Nodes: new(int32(defaultNodes)), PoolName: "nodes", Placement: v1alpha1.Placement{SpreadAcrossZones: new(want.Production())},
+		Version: defaultVersion, Nodes: new(int32(defaultNodes)), PoolName: "nodes",
 		Roles: []v1alpha1.Role{v1alpha1.RoleManager, v1alpha1.RoleData, v1alpha1.RoleIngest},
 	}
 	resources := model.Sized("500m", "2Gi")
@@ -80,15 +79,20 @@ func Validate(want *model.Cluster) (r compose.Report) {
 		if model.IsSet(own.Resources) {
 			model.ValidateResources(&r, p.Path, p.Resources, leastMemory)
 		}
-		validatePlacement(&r, p.Path+".placement", own.Placement)
+		if p.Heap != "" && (own.Heap != "" || model.IsSet(own.Resources)) {
+			validateHeap(&r, p)
+		}
 	}
-	switch dataNodes {
-	case 0:
+	switch {
+	case dataNodes == 0:
 		r.Refuse("spec.roles", "no node holds data; add the data role here, or a pool that has it")
-	case 1:
+	case dataNodes == 1 && !want.Lone():
 		r.Warn("Only one node holds data, so an index with replicas keeps health yellow, and the operator then restarts no node for an edit.")
 	}
-	validateBudget(want, &r)
+	validateCount(want, &r)
+	if !want.Lone() || !want.Production() {
+		validateBudget(want, &r)
+	}
 	warnOfKept(want, &r)
 	return r
 }
@@ -121,20 +125,15 @@ func validateRoles(want *model.Cluster, r *compose.Report, p model.Pool, first b
 	}
 }
 
-func validatePlacement(r *compose.Report, path string, placement v1alpha1.Placement) {
-	compose.CheckKeys(&r.Problems, path+".nodeSelector", placement.NodeSelector)
-	for i, t := range placement.Tolerations {
-		path := model.Indexed(path+".tolerations", i)
-		switch exists := t.Operator == "Exists"; {
-		case t.Key == "" && !exists:
-			r.Refuse(path, "needs a key, or operator Exists to tolerate every taint")
-		case t.Key != "" && len(content.IsLabelKey(t.Key)) > 0:
-			r.Refuse(path+".key", "is not a valid taint key; use a name such as dedicated or example.com/dedicated")
-		case exists && t.Value != "":
-			r.Refuse(path+".value", "must be empty with operator Exists")
-		case t.TolerationSeconds != nil && t.Effect != "NoExecute":
-			r.Refuse(path+".tolerationSeconds", "needs effect NoExecute")
-		}
+func validateHeap(r *compose.Report, p model.Pool) {
+	// The JVM and the plugins need memory besides, or the kernel kills the node.
+	const leastMiB, spareMiB, sparePercent = 256, 384, 15
+	heap, memory := p.HeapMiB(), model.Bytes(p.Resources.Limits.Memory)>>20
+	switch most := memory - max(spareMiB, memory*sparePercent/100); {
+	case heap < leastMiB:
+		r.Refuse(p.Path+".heap", "%s gives %dMi, which is too little to start; use at least %dMi", p.Heap, heap, leastMiB)
+	case heap > most:
+		r.Refuse(p.Path+".heap", "%s gives %dMi, which leaves the node too little of its %s; use at most %dMi, or more memory", p.Heap, heap, p.Resources.Limits.Memory, max(most, 0))
 	}
 }
 

@@ -14,7 +14,7 @@ func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 		"{version: v3.2.0}":                      `spec.version: write it as "3.2.0"`,
 		"{version: 2.19.0}":                      "spec.version: only from 2.19.1",
 		`{nodes: "5"}`:                           "spec.nodes: 5, without quotes",
-		"{nodes: 2}":                             "spec.nodes: at least 3",
+		"{nodes: 2}":                             "spec.nodes: must be 1, or 3 or more",
 		"{nodes: 3.5}":                           "spec.nodes: a whole number",
 		"{roles: [data]}":                        "spec.roles: must include cluster_manager",
 		"{roles: [cluster_manager]}":             "spec.roles: no node holds data",

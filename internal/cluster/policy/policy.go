@@ -22,7 +22,7 @@ func Enforce(look *compose.Request, want *model.Cluster, base *model.Baseline, f
 	}
 	// The platform's own values borrow nothing, and its own pools may differ from what it fixes.
 	supplied := slices.DeleteFunc(features(want.With(want.Platform)), func(b model.Breach) bool { return b.Permission == "" })
-	supplied = append(supplied, fixedBreaches(want.With(model.Overlaid(want.Input.Defaults, want.Input.Fixed)), true)...)
+	supplied = append(supplied, fixedBreaches(want.With(model.Overlaid(want.Input.Defaults, want.Input.Plans[string(want.Spec.Plan)], want.Input.Fixed)), true)...)
 	if found = slices.DeleteFunc(found, func(b model.Breach) bool { return covers(supplied, b) }); len(found) == 0 {
 		return r
 	}
@@ -59,9 +59,11 @@ func fixedBreaches(want *model.Cluster, whole bool) (found model.Breaches) {
 		}
 	}
 	compare("spec", "", leaves("", fixed), want.Spec)
-	if shared := leaves("", v1alpha1.ClusterSpec{Resources: fixed.Resources, Storage: fixed.Storage, Placement: fixed.Placement, Settings: fixed.Settings}); len(shared) > 0 {
+	if shared := leaves("", v1alpha1.ClusterSpec{Resources: fixed.Resources, Heap: fixed.Heap, Storage: v1alpha1.ClusterStorage{Storage: fixed.Storage.Storage}, Placement: fixed.Placement, Settings: fixed.Settings}); len(shared) > 0 {
 		for _, p := range want.Pools[1:] {
-			compare(p.Path, p.Name, shared, v1alpha1.ClusterSpec{Resources: p.Resources, Storage: p.Storage, Placement: p.Placement, Settings: model.Overlaid(want.Spec.Settings, p.Settings)})
+			compare(p.Path, p.Name, shared, v1alpha1.ClusterSpec{
+				Resources: p.Resources, Heap: p.Heap, Storage: v1alpha1.ClusterStorage{Storage: p.Storage}, Placement: p.Placement, Settings: model.Overlaid(want.Spec.Settings, p.Settings),
+			})
 		}
 	}
 	return found

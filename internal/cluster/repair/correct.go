@@ -6,6 +6,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
@@ -26,8 +27,8 @@ func Correct(steps *step.Steps, runs *model.Cluster, base *model.Baseline) (r co
 		return r
 	}
 	right := rbacv1.PolicyRule{APIGroups: []string{"opensearch.org"}, Resources: []string{"opensearchclusters/status"}, ResourceNames: []string{runs.Name}, Verbs: []string{"patch"}}
-	state := steps.Run(task(runs, step.Correct, model.Digest(model.JSON(patch)), right, "--cluster="+runs.Name, "--patch="+model.JSON(patch)))
-	return tell(state, fmt.Sprintf("The status of %s still tells of an edit that is over, and is being corrected.", runs.ClusterRef()))
+	state := steps.Run(step.WithRight(runs, step.Correct, model.Digest(model.JSON(patch)), right, "--cluster="+runs.Name, "--patch="+model.JSON(patch)))
+	return state.Tell(v1alpha1.ReasonNodesStarting, fmt.Sprintf("The status of %s still tells of an edit that is over, and is being corrected.", runs.ClusterRef()))
 }
 
 func corrections(base *model.Baseline) (patch []operation) {

@@ -2,10 +2,9 @@
 package repair
 
 import (
-	"fmt"
-	"slices"
+	"maps"
 
-	batchv1 "k8s.io/api/batch/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
@@ -15,49 +14,74 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-// Replace deletes one pod that is down on an outdated spec. The operator restarts none while one is unready.
-func Replace(steps *step.Steps, runs *model.Cluster, base *model.Baseline) (r compose.Report) {
-	i := slices.IndexFunc(base.Nodes.Pods, func(pod upstream.Pod) bool {
-		set, digest := base.Nodes.Sets[pod.Pool()], base.Running.Spec.Pool(pod.Pool()).Annotations[model.DigestAnnotation]
-		// Any sooner, its successor would be the same.
-		told := set.Object != nil && set.Spec.Template.Metadata.Annotations[model.DigestAnnotation] == digest && set.Status.ObservedGeneration >= set.Metadata.Generation
-		undone := digest == base.Journal.Settled[pod.Pool()] && !pod.Serves()
-		return told && base.Outdated(pod) && !pod.Terminating() && (pod.Stuck() || undone)
-	})
-	if i < 0 {
-		return r
+// Replace deletes one pod that is due to go, or else a Deployment of Dashboards that cannot be updated.
+func Replace(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline) compose.Report {
+	remove := func(o *compose.Object, group, resource, why string) compose.Report {
+		right := rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, ResourceNames: []string{o.Metadata.Name}, Verbs: []string{"delete"}}
+		task := step.WithRight(runs, step.Replace, o.Metadata.UID, right, "--resource="+resource, "--name="+o.Metadata.Name, "--uid="+o.Metadata.UID)
+		return steps.Run(task).Tell(v1alpha1.ReasonNodesStarting, o.Ref().String()+" "+why)
 	}
-	pod := base.Nodes.Pods[i]
-	right := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"pods"}, ResourceNames: []string{pod.Metadata.Name}, Verbs: []string{"delete"}}
-	state := steps.Run(task(runs, step.Replace, pod.Metadata.UID, right, "--pod="+pod.Metadata.Name, "--uid="+pod.Metadata.UID))
-	return tell(state, fmt.Sprintf("%s is down on an outdated spec, and is being replaced.", pod.Ref()))
+	for _, pod := range base.Nodes.Pods {
+		if why := dueToGo(base, pod); why != "" && !pod.Terminating() {
+			return remove(pod.Object, "", "pods", why)
+		}
+	}
+	if deployment := relabelled(look, runs, base); deployment != nil {
+		return remove(deployment, "apps", "deployments", "selects its pods by their earlier labels, and is being replaced.")
+	}
+	return compose.Report{}
 }
 
-func tell(state step.State, doing string) (r compose.Report) {
-	if r.Findings = state.Trouble; state.Failed() {
-		doing += " So far that fails: " + state.Why() + "."
+// dueToGo says why, of a pod that neither the operator nor its StatefulSet would delete.
+func dueToGo(base *model.Baseline, pod upstream.Pod) string {
+	set, digest := base.Nodes.Sets[pod.Pool()], base.Running.Spec.Pool(pod.Pool()).Annotations[model.DigestAnnotation]
+	switch undone := digest == base.Journal.Settled[pod.Pool()] && !pod.Serves(); {
+	case set.Object == nil:
+	// A StatefulSet removes no unready pod while one before it is unready too.
+	case base.Stopped:
+		if set.Spec.Replicas == 0 && set.Status.Replicas > 1 && !pod.Serves() {
+			return "is down and holds up the stop, so it is being deleted."
+		}
+	// Any sooner, its successor would be the same.
+	case set.Spec.Template.Metadata.Annotations[model.DigestAnnotation] != digest || set.Status.ObservedGeneration < set.Metadata.Generation:
+	// The operator restarts none while one is unready.
+	case base.Outdated(pod) && (pod.Stuck() || undone):
+		return "is down on an outdated spec, and is being replaced."
+	// It upgrades a lone node, but restarts none, for fear of the quorum.
+	case base.Running.Spec.Replicas() == 1 && set.Status.Replicas == 1 && base.Formed() && !base.Upgrading() && (base.Outdated(pod) || rebuilt(set, pod)):
+		return "is the only node, and is being restarted. The cluster is down until it is back."
 	}
-	r.Wait(v1alpha1.ReasonNodesStarting, "%s", doing)
-	return r
+	return ""
 }
 
-// task has one right on one object, for as long as it runs.
-func task(runs *model.Cluster, name, subject string, right rbacv1.PolicyRule, args ...string) step.Task {
-	account := runs.Ref(upstream.ServiceAccountKind, name)
-	return step.Task{
-		Name: name, Subject: subject,
-		Job: func() batchv1.JobSpec {
-			job := step.Job(runs, name, append(args, "--namespace="+runs.Namespace)...)
-			job.Template.Spec.ServiceAccountName, job.Template.Spec.AutomountServiceAccountToken = account.Name, new(true)
-			return job
-		},
-		Beside: []compose.Item{
-			{Key: name + "-account", Ref: account},
-			{Key: name + "-role", Ref: runs.Ref(upstream.RBACRoleKind, name), Grant: compose.Grant{Rules: []rbacv1.PolicyRule{right}}},
-			{Key: name + "-role-binding", Ref: runs.Ref(upstream.RBACBindingKind, name), After: name + "-role", Grant: compose.Grant{
-				RoleRef:  &rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: upstream.RBACRoleKind.Name, Name: account.Name},
-				Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: account.Namespace, Name: account.Name}},
-			}},
-		},
+// rebuilt finds a template that the operator has changed by itself. One that differs
+// only by the operator's mark is about to be given the pod's.
+func rebuilt(set upstream.StatefulSet, pod upstream.Pod) bool {
+	mark := pod.Annotation(upstream.LastAppliedAnnotation)
+	return set.Status.Revision != "" && pod.Metadata.Labels[appsv1.ControllerRevisionHashLabelKey] != set.Status.Revision &&
+		(mark == set.Spec.Template.Metadata.Annotations[upstream.LastAppliedAnnotation] || mark == "" || len(mark) > model.MaxMarkBytes)
+}
+
+// relabelled returns a Deployment on which each pass of the operator fails: it puts
+// every label in the selector, which cannot change.
+func relabelled(look *compose.Request, runs *model.Cluster, base *model.Baseline) *compose.Object {
+	told := base.Running.Spec.Dashboards
+	if !told.Enable {
+		return nil
 	}
+	deployment := look.Get(runs.Ref(upstream.DeploymentKind, "dashboards"))
+	selector := compose.As[struct {
+		Spec struct {
+			Selector struct {
+				Labels map[string]string `json:"matchLabels"`
+			} `json:"selector"`
+		} `json:"spec"`
+	}](deployment).Spec.Selector.Labels
+	if len(selector) == 0 || deployment.Terminating() || maps.Equal(selector, model.Overlaid(runs.DashboardsLabels(), told.Labels)) {
+		return nil
+	}
+	if controller := deployment.Controller(); controller == nil || string(controller.UID) != base.Cluster.Metadata.UID {
+		return nil
+	}
+	return deployment
 }

@@ -58,7 +58,7 @@ func TestReplaceMayDeleteOnlyTheOnePod(t *testing.T) {
 	p.Steps.Reports = map[string]report.Report{"replace": {}}
 	p.Edit("{version: null}").Run().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting, "search-nodes-0 is down on an outdated spec")
 	object.Equal(t, shop.At(p, "replace-role", "rules"), `[{apiGroups: [""], resources: [pods], resourceNames: [search-nodes-0], verbs: [delete]}]`)
-	object.Equal(t, object.At(p.Job("replace"), "spec.template.spec.containers.0.args"), "[--pod=search-nodes-0, --uid="+string(p.Get("Pod shop/search-nodes-0").GetUID())+", --namespace=shop]")
+	object.Equal(t, object.At(p.Job("replace"), "spec.template.spec.containers.0.args"), "[--resource=pods, --name=search-nodes-0, --uid="+string(p.Get("Pod shop/search-nodes-0").GetUID())+", --namespace=shop]")
 }
 
 func TestWhatTheOperatorIsStuckOnIsTakenOutOfItsStatus(t *testing.T) {

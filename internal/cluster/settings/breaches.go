@@ -53,7 +53,7 @@ func unallocatable(want *model.Cluster, fromEnv v1alpha1.Settings) (found model.
 	holders := slices.DeleteFunc(slices.Clone(want.Pools), func(p model.Pool) bool { return p.Nodes == 0 || !slices.Contains(p.Roles, v1alpha1.RoleData) })
 	lacking := func(attribute string) (pools []v1alpha1.DNSLabel) {
 		for _, p := range holders {
-			if _, set := setting(p, "node.attr."+attribute); !set {
+			if _, set := setting(p, "node.attr."+attribute); !set && attribute != model.ZoneAttribute {
 				pools = append(pools, p.Name)
 			}
 		}
@@ -61,7 +61,7 @@ func unallocatable(want *model.Cluster, fromEnv v1alpha1.Settings) (found model.
 	}
 
 	// The managers place shards, so it is the first pool's settings that count.
-	const awareness = allocation + "awareness.attributes"
+	const awareness = model.AwarenessSetting
 	attributes, _ := setting(want.Pools[0], awareness)
 	for _, attribute := range strings.FieldsFunc(string(attributes), func(r rune) bool { return strings.ContainsRune(`[]", `, r) }) {
 		for _, pool := range lacking(attribute) {

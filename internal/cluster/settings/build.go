@@ -41,7 +41,7 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, brought map[string]s
 		p, _ := want.Pool(v1alpha1.DNSLabel(pool.Component))
 		config := spelt(model.Overlaid(differing, compose.Convert(p.Settings)), quoted)
 		maps.DeleteFunc(config, func(key, value string) bool { return shared[key] == value })
-		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, env
+		spec.NodePools[i].AdditionalConfig, spec.NodePools[i].Env = config, slices.Concat(env, pool.Env)
 	}
 	spec.General.AdditionalConfig = shared
 	spec.Bootstrap.Env = slices.DeleteFunc(slices.Concat(env, spec.Bootstrap.Env), func(v v1alpha1.EnvVar) bool { return model.Under(v.Name, exporterSettings) })

@@ -12,7 +12,7 @@ import (
 // configuration, or run other code.
 var reservedEnv = []string{
 	"DISABLE_SECURITY_PLUGIN", "OPENSEARCH_INITIAL_ADMIN_PASSWORD", "OPENSEARCH_JAVA_OPTS", "OPENSEARCH_PATH_CONF", "OPENSEARCH_HOME",
-	"_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "BASH_ENV", "LD_PRELOAD", "PATH",
+	"_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "BASH_ENV", "LD_PRELOAD", "PATH", model.ZoneVariable,
 }
 
 func validateEnv(want *model.Cluster, r *compose.Report, hasS3 bool) {

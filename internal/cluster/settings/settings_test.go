@@ -42,5 +42,5 @@ func TestShardsAreNeverPlacedByAnAttributeThatNodesLack(t *testing.T) {
 
 func TestVariablesThatReferToOthersKeepTheirOrder(t *testing.T) {
 	const env = "[{name: B, value: b}, {name: A, value: $(B)}]"
-	object.Equal(t, shop.At(shop.Offline(t).Create(shop.XR("{env: "+env+"}")).Reconcile(), "cluster", "spec.nodePools.0.env"), env)
+	object.Equal(t, shop.Env(shop.Offline(t).Create(shop.XR("{env: "+env+"}")).Reconcile()), env)
 }

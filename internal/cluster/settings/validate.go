@@ -36,6 +36,7 @@ var reservedSettings = []struct {
 		"would move a port or address that the operator relies on",
 	},
 	{[]string{"node.roles", "node.master", "node.data", "node.ingest", "node.remote_cluster_client", "node.local_storage"}, "is decided by roles"},
+	{[]string{"node.attr." + model.ZoneAttribute}, "is the zone of the node's host"},
 	{[]string{"path.data", "path.home", "node.max_local_storage_nodes"}, "would move data off the volume"},
 	{[]string{"index"}, "is an index setting, with which a node does not start; put it in an index template"},
 }

@@ -1,7 +1,6 @@
 package step
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,8 +40,8 @@ func Job(want *model.Cluster, command string, args ...string) batchv1.JobSpec {
 		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: string(name)})
 	}
 	// The pod lacks the cluster's label, because the Service would send it requests.
-	meta := metav1.ObjectMeta{Labels: model.NoSidecar(), Annotations: map[string]string{"linkerd.io/inject": "disabled"}}
-	maps.Copy(meta.Labels, PodLabels(want, command))
+	all := want.PodMetadata(upstream.Metadata{Labels: model.Overlaid(model.NoSidecar(), PodLabels(want, command)), Annotations: map[string]string{"linkerd.io/inject": "disabled"}})
+	meta := metav1.ObjectMeta{Labels: all.Labels, Annotations: all.Annotations}
 	return batchv1.JobSpec{BackoffLimit: new(int32(2)), Template: corev1.PodTemplateSpec{ObjectMeta: meta, Spec: pod}}
 }
 
@@ -77,6 +76,12 @@ func As(job batchv1.JobSpec, username, secret, key string) batchv1.JobSpec {
 		corev1.EnvVar{Name: "OPENSEARCH_USERNAME", Value: username},
 		corev1.EnvVar{Name: "OPENSEARCH_PASSWORD", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: password}},
 	)
+	return job
+}
+
+// Certified gives such a Job the admin certificate.
+func Certified(job batchv1.JobSpec, served model.Served) batchv1.JobSpec {
+	Mount(&job.Template.Spec, "admin", "/etc/admin", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: served.AdminSecret}})
 	return job
 }
 

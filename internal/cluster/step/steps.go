@@ -28,6 +28,7 @@ const (
 	Drain     = "drain"
 	Replace   = "replace"
 	Correct   = "correct"
+	Mark      = "mark"
 	Configure = "configure"
 	Restore   = "restore"
 	Watch     = "watch"
@@ -45,7 +46,7 @@ const (
 )
 
 // ownKey matches the key of a step's Job, or of what lives beside it.
-var ownKey = regexp.MustCompile(`^(` + strings.Join([]string{Trial, Inspect, Snapshot, Drain, Replace, Correct, Configure, Restore, Watch}, "|") + `)-([0-9]+|network-policy|account|role|role-binding)$`)
+var ownKey = regexp.MustCompile(`^(` + strings.Join([]string{Trial, Inspect, Snapshot, Drain, Replace, Correct, Mark, Configure, Restore, Watch}, "|") + `)-([0-9]+|network-policy|account|role|role-binding)$`)
 
 // Steps is one call's pass over the steps.
 type Steps struct {
@@ -84,8 +85,9 @@ func Open(look *compose.Request, want *model.Cluster, base *model.Baseline) *Ste
 		}
 		s.Journal.Runs[name] = run
 	}
-	if base.Settled() {
-		s.Journal.Settled = map[string]string{}
+	s.Journal.Starting = s.Journal.Starting && (!base.Nodes.Whole || !base.Answering())
+	if base.Settled() && !base.Stopped {
+		s.Journal.Settled, s.Journal.Lone = map[string]string{}, base.Running.Spec.Replicas() == 1
 		for _, pool := range base.Running.Spec.NodePools {
 			s.Journal.Settled[pool.Component] = pool.Annotations[model.DigestAnnotation]
 		}

@@ -25,7 +25,7 @@ func trialPod(p *sim.Plane) *object.Object {
 	return p.Get("Pod " + object.ID(p.Job("trial")) + "-pod")
 }
 
-func applied(p *sim.Plane) bool { return shop.At(p, "cluster", "spec.nodePools.0.env") != nil }
+func applied(p *sim.Plane) bool { return shop.Env(p) != nil }
 
 func TestAClusterAtRestHasOnlyWatch(t *testing.T) {
 	p := sim.Production(t, sim.Of(cluster.Compose))

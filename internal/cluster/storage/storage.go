@@ -2,6 +2,7 @@
 package storage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,13 @@ import (
 const leastStorage = "1Gi"
 
 // Default gives a pool that exists the class that it has, even if that
-// is none, unless the XR names one for it. An empty value overrides no layer.
+// is none, unless the XR or its new plan names one. An empty value overrides no layer.
 func Default(want *model.Cluster, base *model.Baseline) {
 	for i := range want.Pools {
 		named := want.Own.Storage.StorageClassName
+		if want.Replanned {
+			named = cmp.Or(named, want.Taken.Plan.Storage.StorageClassName)
+		}
 		if i > 0 {
 			named = want.Spec.Pools[i-1].Storage.StorageClassName
 		}
@@ -25,13 +29,16 @@ func Default(want *model.Cluster, base *model.Baseline) {
 			want.Pools[i].Storage.StorageClassName = before.Storage.StorageClassName
 		}
 	}
-	want.Spec.Storage = want.Pools[0].Storage
+	want.Spec.Storage.Storage = want.Pools[0].Storage
 }
 
 // Validate leaves to a pool only the size that it sets itself.
 func Validate(want *model.Cluster) (r compose.Report) {
 	if want.Spec.Storage.Size == "" {
 		r.Refuse("spec.storage.size", "is required; set it to the size of each node's volume, such as \"20Gi\"")
+	}
+	if want.DeletesVolumes() && want.Production() {
+		r.Refuse("spec.storage.deleteWithCluster", "is only for the development profile; set it to false")
 	}
 	for i, p := range want.Pools {
 		if size := p.Storage.Size; size != "" && model.Bytes(size) < model.Bytes(leastStorage) && (i == 0 || want.Spec.Pools[i-1].Storage.Size != "") {
@@ -44,6 +51,7 @@ func Validate(want *model.Cluster) (r compose.Report) {
 // Breaches holds the volumes to the platform's limits.
 func Breaches(want *model.Cluster) (found model.Breaches) {
 	limits := want.Input.Limits
+	found.LimitTotal(want, "spec.storage", "storage", limits.MaxTotalStorage, 0, func(p model.Pool) v1alpha1.Size { return p.Storage.Size })
 	for _, p := range want.Pools {
 		found.Limit(p.Path+".storage.size", "storage of "+string(p.Name), p.Storage.Size, limits.MaxStorage)
 		if class := p.Storage.StorageClassName; limits.StorageClasses != nil && !slices.Contains(limits.StorageClasses, class) {

@@ -2,6 +2,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,7 +21,7 @@ import (
 const (
 	programDir = "/trial"
 	// javaOptions keep the checks that a node on loopback would skip, and favour a quick start.
-	javaOptions = "-Xms%dm -Xmx%[1]dm -XX:TieredStopAtLevel=1 -Dopensearch.enforce.bootstrap.checks=true"
+	javaOptions = " -XX:TieredStopAtLevel=1 -Dopensearch.enforce.bootstrap.checks=true"
 	unharmed    = "No node has been restarted."
 )
 
@@ -31,8 +32,17 @@ type Edit struct {
 	Spec upstream.ClusterSpec
 	// Plugins are all that a node installs.
 	Plugins []string
+	// Crowded means that the edit forbids nodes to share a host, and some do.
+	Crowded bool
 	// Policy is the trial's NetworkPolicy.
 	Policy compose.Item
+}
+
+// Crowds reports whether an edit needs a host that has no node yet.
+func Crowds(look *compose.Request, want *model.Cluster, base *model.Baseline, effect step.Effect) bool {
+	return slices.ContainsFunc(effect.Restarts, func(pool upstream.NodePool) bool {
+		return pool.Affinity != nil && base.Running.Spec.Pool(pool.Component).Affinity == nil
+	}) && base.SharesHost(look, want)
 }
 
 // Run holds an edit until a node has started with it, once for each kind of pool that it restarts.
@@ -92,20 +102,26 @@ func jobOf(want *model.Cluster, edit Edit, pool, running upstream.NodePool) batc
 	pod.ServiceAccountName, pod.TerminationGracePeriodSeconds = edit.Spec.General.ServiceAccount, new(int64(1))
 
 	// A node's real size is tried only when that is in question, since it needs room.
-	resources := want.LikeNodes(model.Sized("100m", "1Gi"))
-	if model.JSON([]any{pool.Resources, pool.Scheduling}) != model.JSON([]any{running.Resources, running.Scheduling}) {
-		resources = pool.Resources
+	resources, heap := want.LikeNodes(model.Sized("100m", "1Gi")), ""
+	if model.JSON([]any{pool.Resources, pool.Scheduling, pool.JVM}) != model.JSON([]any{running.Resources, running.Scheduling, running.JVM}) {
+		resources, heap = pool.Resources, pool.JVM
 	}
+	heap = cmp.Or(heap, fmt.Sprintf("-Xms%dm -Xmx%[1]dm", model.HalfInMiB(v1alpha1.Size(resources.Requests[corev1.ResourceMemory]))))
+	if edit.Crowded {
+		pod.Affinity = pool.Affinity
+	}
+	// The trial's own setting has it wait for a manager that cannot exist.
+	env := slices.DeleteFunc(slices.Clone(pool.Env), func(v v1alpha1.EnvVar) bool { return v.Name == upstream.InitialManagers })
 	copier, node := pod.Containers[0], &pod.Containers[0]
 	copier.Name, copier.Command, copier.Args = "copy", []string{step.Program, "copy", programDir + step.Program}, nil
 	pod.InitContainers = []corev1.Container{copier}
 	node.Image, node.Command[0], node.Resources = want.Image(), programDir+step.Program, step.ForContainer(resources)
 	node.Env = slices.Concat([]corev1.EnvVar{
-		{Name: "OPENSEARCH_JAVA_OPTS", Value: fmt.Sprintf(javaOptions, min(model.HalfInMiB(v1alpha1.Size(resources.Requests[corev1.ResourceMemory])), model.MaxHeapMiB))},
+		{Name: "OPENSEARCH_JAVA_OPTS", Value: heap + javaOptions},
 		{Name: "node.roles", Value: rolesOf(pool)},
 		{Name: "DISABLE_INSTALL_DEMO_CONFIG", Value: "true"},
 		{Name: "DISABLE_PERFORMANCE_ANALYZER_AGENT_CLI", Value: "true"},
-	}, model.Recast[[]corev1.EnvVar](pool.Env))
+	}, model.Recast[[]corev1.EnvVar](env))
 	step.Mount(pod, "program", programDir, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	return job
 }

@@ -84,7 +84,7 @@ func TestATrialHasANodesValuesAndNoneOfItsReach(t *testing.T) {
 	node := pod.Spec.Containers[0]
 	object.Equal(t, node.Args, `['--setting=a: {"b":"$$(HOME)"}', '--setting=node.store.allow_mmap: false', '--setting=plugins.security.ssl.http.enforce_cert_reload_dn_verification: false',
 		'--setting=prometheus.cluster.settings: false', '--setting=prometheus.indices: false', --plugin=repository-s3, '--plugin=https://github.com/opensearch-project/opensearch-prometheus-exporter/releases/download/3.5.0.0/prometheus-exporter-3.5.0.0.zip']`)
-	object.Equal(t, []any{node.Env[len(node.Env)-1], node.Resources.Requests, pod.Spec.Volumes, pod.Labels[upstream.ClusterLabel]}, "[{name: TZ, value: UTC}, {cpu: 100m, memory: 1Gi}, [{name: program, emptyDir: {}}], '']")
+	object.Equal(t, []any{node.Env[4], node.Resources.Requests, pod.Spec.Volumes, pod.Labels[upstream.ClusterLabel]}, "[{name: TZ, value: UTC}, {cpu: 100m, memory: 1Gi}, [{name: program, emptyDir: {}}], '']")
 	restricted := psa.LevelVersion{Level: psa.LevelRestricted, Version: psa.LatestVersion()}
 	if verdict := policy.AggregateCheckResults(object.Must(policy.NewEvaluator(policy.DefaultChecks(), nil)).EvaluatePod(restricted, &pod.ObjectMeta, &pod.Spec)); !verdict.Allowed {
 		t.Error(verdict.ForbiddenDetail())
