@@ -65,6 +65,9 @@ func TestExamplesMatchTheirGoldens(t *testing.T) {
 func TestExampleFilesFitTheirSchemas(t *testing.T) {
 	for _, file := range object.Must(filepath.Glob("example/*/*.yaml")) {
 		for _, o := range object.Read(file) {
+			if o.GetKind() == "Input" {
+				o.SetName("unnamed")
+			}
 			if err := schemas.Validate(o); err != nil {
 				t.Errorf("%s: %v", file, err)
 			}

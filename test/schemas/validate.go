@@ -66,7 +66,9 @@ var xrdDirs = map[string]string{
 
 func newValidator(kind schema.GroupVersionKind) *validator {
 	var definitions []*object.Object
-	if kind.Group == v1alpha1.Group {
+	if kind.Kind == "Input" {
+		definitions = object.Read("package/input/input.yaml")
+	} else if kind.Group == v1alpha1.Group {
 		definitions = object.Read("xrd", xrdDirs[kind.Kind], "definition.yaml")
 	} else {
 		resource, _ := meta.UnsafeGuessKindToResource(kind)
