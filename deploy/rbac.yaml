@@ -34,7 +34,7 @@ rules:
   verbs: [delete]
 - apiGroups: [""]
   resources: [persistentvolumeclaims]
-  verbs: [patch]
+  verbs: [patch, delete]
 - apiGroups: [opensearch.org]
   resources: [opensearchclusters/status]
   verbs: [patch]

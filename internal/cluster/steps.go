@@ -60,8 +60,8 @@ func runSteps(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 // upkept is the cluster that runs. A team can have its volumes kept even while the rest of its spec is refused or held.
 func upkept(look *compose.Request, want *model.Cluster, base *model.Baseline) *model.Cluster {
 	runs := base.Runs(look, want)
-	if own := want.Own.Storage.DeleteWithCluster; own != nil && !*own && !model.IsTrue(want.Input.Fixed.Storage.DeleteWithCluster) {
-		runs.Spec.Storage.DeleteWithCluster = own
+	if runs.DeletesVolumes() && !want.DeletesVolumes() && !model.IsTrue(want.Input.Fixed.Storage.DeleteWithCluster) {
+		runs.Spec.Storage.DeleteWithCluster = nil
 	}
 	return runs
 }

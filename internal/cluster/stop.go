@@ -34,7 +34,8 @@ func rest(look *compose.Request, want *model.Cluster, base *model.Baseline, plan
 		return
 	}
 	runs, steps := upkept(look, want, base), step.Open(look, want, base)
-	stays := model.IsTrue(want.Own.Stopped) || len(plan.Problems) > 0
+	// A refused edit, which may be the platform's, must not keep a cluster down. Nor must a misspelt field start one.
+	stays := model.IsTrue(want.Own.Stopped) || want.Own.Stopped == nil && len(plan.Problems) > 0
 	spec, told := power.Stop(want, base)
 	if !stays {
 		spec, told = power.Start(runs, base)
@@ -46,8 +47,6 @@ func rest(look *compose.Request, want *model.Cluster, base *model.Baseline, plan
 	}
 	if steps.Possible() && stays {
 		plan.Join(repair.Correct(steps, runs, base), repair.Replace(look, steps, runs, base), metadata.Mark(look, steps, runs, base))
-		record, _ := base.Record(look, runs, nil, "", base.Memory)
-		steps.Items.Put(record)
 	}
 	plan.Join(told)
 
@@ -58,6 +57,7 @@ func rest(look *compose.Request, want *model.Cluster, base *model.Baseline, plan
 			cluster.Annotations[name] = value
 		}
 	}
-	steps.Items.Put(cluster)
+	record, _ := base.Record(look, runs, nil, "", base.Memory)
+	steps.Items.Put(record, cluster)
 	plan.Upkeep, plan.Eager = steps.Items, steps.Moved()
 }

@@ -30,7 +30,7 @@ type Configure struct {
 	Group     []given[setup.Group]    `help:"One of its groups, as JSON." sep:"none"`
 	Template  []given[setup.Template] `help:"An index template, as JSON." sep:"none"`
 	AuditLog  time.Duration           `help:"How long new indices of the audit log stay, unless a template says."`
-	Zones     bool                    `help:"Shards are spread over zones, so system indices get at most two replicas."`
+	Awareness string                  `default:"none" enum:"none,zones,own" help:"What the spec spreads shards over."`
 	Lone      bool                    `help:"There is one node, so replicas wait until there are more."`
 	Restoring bool                    `help:"A restore follows, whose indices no policy may take by itself."`
 }
@@ -113,13 +113,10 @@ func (f *Configure) apply(ctx context.Context, admin *client, users []setup.User
 		return err
 	}
 	err = retention{admin, templates, unchanged, f.AuditLog, f.Restoring}.apply(ctx, done)
-	switch done.indexed = err == nil && len(unchanged) == 0; {
-	case err == nil && f.Lone:
-		return refit(ctx, admin, "*", forOneNode)
-	case err == nil && f.Zones:
-		return refit(ctx, admin, ".*", forZones)
+	if done.indexed = err == nil && len(unchanged) == 0; err != nil {
+		return err
 	}
-	return err
+	return f.placeReplicas(ctx, admin)
 }
 
 func (o *outcome) ending(users []setup.User, err error) ending {

@@ -2,12 +2,47 @@ package job
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"log"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
+
+// placeReplicas keeps health green, which the operator needs before each restart.
+func (f *Configure) placeReplicas(ctx context.Context, admin *client) error {
+	if err := overrideZones(ctx, admin, f.Awareness == "none"); err != nil {
+		return err
+	}
+	switch {
+	case f.Lone:
+		return refit(ctx, admin, "*", forOneNode)
+	case f.Awareness == "zones":
+		return refit(ctx, admin, ".*", forZones)
+	}
+	return nil
+}
+
+// overrideZones turns the spread off ahead of the restart that does, since that would wait for ever for a replica that the spread forbids.
+func overrideZones(ctx context.Context, admin *client, off bool) error {
+	var set struct{ Persistent, Transient map[string]json.RawMessage }
+	var nodes json.RawMessage
+	if err := errors.Join(admin.get(ctx, "/_cluster/settings?flat_settings", &set), admin.get(ctx, "/_nodes/settings?filter_path=nodes.*.settings."+setup.AwarenessSetting, &nodes)); err != nil {
+		return err
+	}
+	var value *string
+	switch transient := string(set.Transient[setup.AwarenessSetting]); {
+	case off && transient == "" && set.Persistent[setup.AwarenessSetting] == nil && strings.Contains(string(nodes), setup.ZoneAttribute):
+		value = new("")
+	case off || transient != `""`:
+		return nil
+	}
+	return admin.call(ctx, http.MethodPut, "/_cluster/settings", map[string]map[string]*string{"transient": {setup.AwarenessSetting: value}}, nil)
+}
 
 // replicas are an index's settings. Range is like 0-1 or 0-all, and outranks the count.
 type replicas struct {

@@ -36,7 +36,7 @@ func (p *plane) repair(o *object.Object) (result report.Report) {
 	var commands job.Commands
 	file := filepath.Join(p.dir, string(o.GetUID()))
 	parsed := object.Must(kong.Must(&commands).Parse(slices.Concat(pod.Containers[0].Command[1:], pod.Containers[0].Args, []string{"--report-file", file})))
-	commands.Replace.Config, commands.Correct.Config, commands.Mark.Config, commands.Mark.Patience = config, config, config, 0
+	commands.Replace.Config, commands.Correct.Config, commands.Mark.Config = config, config, config
 	selected, _ := parsed.Selected().Target.Addr().Interface().(job.Job)
 	if err := commands.Perform(p.t.Context(), selected); err != nil {
 		p.t.Errorf("%s failed: %v", o.GetName(), err)

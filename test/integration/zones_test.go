@@ -29,9 +29,9 @@ func inZone(p *sim.Plane, label string) (config string) {
 }
 
 // startZones starts a node for each label, and configures them as a production cluster.
-func startZones(t *testing.T, labels ...string) (nodes []*node, configure func()) {
+func startZones(t *testing.T, labels ...string) (nodes []*node, p *sim.Plane) {
 	t.Helper()
-	p := shop.Live(t).Create(shop.XR("{profile: production}")).Settle()
+	p = shop.Live(t).Create(shop.XR("{profile: production}")).Settle()
 	for i, label := range labels {
 		config := fmt.Sprintf("node.name: n%d\ncluster.initial_cluster_manager_nodes: [n0]\n%s", i, inZone(p, label))
 		if i > 0 {
@@ -43,7 +43,7 @@ func startZones(t *testing.T, labels ...string) (nodes []*node, configure func()
 	for _, n := range nodes {
 		process.Eventually(t, n.started)
 	}
-	return nodes, func() { nodes[0].adopt(p) }
+	return nodes, p
 }
 
 func (n *node) expectHealth(status string) {
@@ -56,11 +56,11 @@ const wide = `{"settings": {"number_of_shards": 12, "number_of_replicas": 1}}`
 
 func TestNoShardHasTwoCopiesInOneZone(t *testing.T) {
 	labels := []string{"a", "a", "a", "b", "c"}
-	nodes, configure := startZones(t, labels...)
+	nodes, p := startZones(t, labels...)
 	n := nodes[0]
 	// The security index wants a copy on every node, and zone a can take only two.
 	n.expectHealth("yellow")
-	configure()
+	nodes[0].adopt(p)
 	n.do("PUT", "/wide", wide)
 	n.expectHealth("green")
 	copies := map[string]bool{}
@@ -69,11 +69,19 @@ func TestNoShardHasTwoCopiesInOneZone(t *testing.T) {
 		copies[fields[0]+labels[fields[1][1]-'0']] = true
 	}
 	object.Equal(t, len(copies), "24")
+
+	// Turning the spread off heals what it forbids, with no restart, and can itself be undone.
+	n.do("PUT", "/everywhere", `{"settings": {"number_of_replicas": 4}}`)
+	n.expectHealth("yellow")
+	n.configure(p.Edit("{placement: {spreadAcrossZones: false}}"))
+	n.expectHealth("green")
+	n.configure(p.Edit("{placement: null}"))
+	object.Equal(t, n.get("/_cluster/settings").Object["transient"], "{}")
 }
 
 func TestAClusterWithNoZonesStaysGreen(t *testing.T) {
-	nodes, configure := startZones(t, "", "")
-	configure()
+	nodes, p := startZones(t, "", "")
+	nodes[0].adopt(p)
 	nodes[0].do("PUT", "/wide", wide)
 	nodes[0].expectHealth("green")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/test/object"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 )
@@ -66,7 +67,7 @@ func At(p *sim.Plane, key, path string) any { return object.At(p.Composed(key), 
 // Env returns the first pool's variables, but for those that every node has for its zone.
 func Env(p *sim.Plane) (env []v1alpha1.EnvVar) {
 	for _, v := range object.As[[]v1alpha1.EnvVar](At(p, "cluster", "spec.nodePools.0.env")) {
-		if v.Name != model.ZoneVariable && !strings.HasSuffix(v.Name, model.ZoneAttribute) {
+		if v.Name != model.ZoneVariable && !strings.HasSuffix(v.Name, setup.ZoneAttribute) {
 			env = append(env, v)
 		}
 	}

@@ -70,6 +70,10 @@ func Mark(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *m
 		args = append(args, "--volume="+name)
 	}
 	right := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"persistentvolumeclaims"}, ResourceNames: names, Verbs: []string{"patch"}}
+	// Some API servers, such as OpenShift's, let only those who may delete an object change its owners.
+	if patch.Owners != nil {
+		right.Verbs = append(right.Verbs, "delete")
+	}
 	state := steps.Run(step.WithRight(runs, step.Mark, model.Digest(model.JSON(args)), right, args...))
 	return state.Tell(v1alpha1.ReasonConfiguring, "The volumes are being marked as podMetadata and storage.deleteWithCluster say.")
 }

@@ -6,7 +6,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -108,7 +107,7 @@ func TestVolumesCanBeKeptAfterAll(t *testing.T) {
 	for _, edits := range [][]string{
 		{"{storage: {deleteWithCluster: null}}"},
 		{"{storage: {deleteWithCluster: false, size: 1Gi}}"},
-		{"{stopped: true}", "{storage: {deleteWithCluster: false}}"},
+		{"{stopped: true}", "{storage: {deleteWithCluster: null}}"},
 	} {
 		p := disposable(t)
 		for _, edit := range edits {

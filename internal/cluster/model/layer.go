@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 )
@@ -17,6 +18,14 @@ type Taken struct {
 	Revision string               `json:"revision,omitempty"`
 	// Raised is a version that came after the cluster's creation, and so outranks the one that runs.
 	Raised v1alpha1.Version `json:"raised,omitempty"`
+}
+
+func (t Taken) version() v1alpha1.Version { return cmp.Or(t.Plan.Version, t.Shared.Version) }
+
+// follows reports whether the platform gave the version that runs. Any other takes only its patch releases.
+func follows(applied *Applied, offered v1alpha1.Version) bool {
+	runs, next := ParseVersion(applied.Spec.Version), ParseVersion(offered)
+	return applied.Raised != "" || applied.Spec.Version == applied.version() || runs.Major() == next.Major() && runs.Minor() == next.Minor()
 }
 
 // Layer sets the Spec from, in rising order: the platform's values, the plan's, the
@@ -55,12 +64,12 @@ func (c *Cluster) Offered(base *Baseline) Taken {
 		if !offered && !c.Replanned {
 			t.Plan = base.Applied.Plan
 		}
-		if c.Own.Version == "" {
-			t.Raised = cmp.Or(t.Plan.Version, t.Shared.Version)
+		if c.Own.Version == "" && follows(base.Applied, t.version()) {
+			t.Raised = t.version()
 		}
 	}
 	// Only a team's own edit makes volumes that hold data disposable.
-	if (base.Shape != nil || IsTrue(c.Own.Adopt)) && (base.Applied == nil || !IsTrue(base.Applied.Spec.Storage.DeleteWithCluster)) {
+	if (base.Shape != nil || IsTrue(c.Own.Adopt)) && (base.Applied == nil || !IsTrue(cmp.Or(base.Applied.Plan.Storage.DeleteWithCluster, base.Applied.Shared.Storage.DeleteWithCluster))) {
 		if t.Shared.Storage.DeleteWithCluster = nil; !c.Replanned {
 			t.Plan.Storage.DeleteWithCluster = nil
 		}
@@ -74,6 +83,7 @@ func (c *Cluster) Layered(base *Baseline, t Taken) v1alpha1.ClusterSpec {
 	if c.Replanned {
 		unset(reflect.ValueOf(&sticky).Elem(), reflect.ValueOf(Overlaid(before.Plan, t.Plan)))
 	}
+	sticky.Pools = refreshed(sticky.Pools, Overlaid(before.Shared, before.Plan).Pools, platform.Pools)
 	sticky.Version = v1alpha1.Version(higherVersion(string(base.Sticky.Version), string(t.Raised)))
 
 	spec := Overlaid(v1alpha1.ClusterSpec{Profile: v1alpha1.Development}, platform, sticky, c.Own)
@@ -82,6 +92,26 @@ func (c *Cluster) Layered(base *Baseline, t Taken) v1alpha1.ClusterSpec {
 	spec.Resources = layered(c.Own.Resources, platform.Resources, c.Input.Fixed.Resources, before.Spec.Resources)
 	spec.Dashboards.Resources = layered(c.Own.Dashboards.Resources, platform.Dashboards.Resources, c.Input.Fixed.Dashboards.Resources, before.Spec.Dashboards.Resources)
 	return spec
+}
+
+// refreshed gives each pool that is as the platform gave it the current values, but for those that its volumes depend on.
+func refreshed(pools, gave, gives []v1alpha1.Pool) []v1alpha1.Pool {
+	pools = slices.Clone(pools)
+	for i, pool := range pools {
+		on := func(offer []v1alpha1.Pool) (v1alpha1.Pool, bool) {
+			j := slices.IndexFunc(offer, func(p v1alpha1.Pool) bool { return p.Name == pool.Name })
+			if j < 0 {
+				return pool, false
+			}
+			p := offer[j]
+			p.Nodes, p.Roles, p.Storage = pool.Nodes, pool.Roles, pool.Storage
+			return p, true
+		}
+		if was, given := on(gave); given && JSON(was) == JSON(pool) {
+			pools[i], _ = on(gives)
+		}
+	}
+	return pools
 }
 
 // unset clears each field of a value that another sets.

@@ -7,12 +7,8 @@ import (
 	"unicode/utf16"
 )
 
-// What tells OpenSearch of zones. The attribute is not "zone", which a spec's own settings may use.
-const (
-	ZoneVariable     = "POD_TOPOLOGY_ZONE"
-	ZoneAttribute    = "topology_zone"
-	AwarenessSetting = "cluster.routing.allocation.awareness.attributes"
-)
+// ZoneVariable holds the zone of a node's host.
+const ZoneVariable = "POD_TOPOLOGY_ZONE"
 
 // Under reports whether a setting's name is one of some names, or below one.
 func Under(key string, parents ...string) bool {

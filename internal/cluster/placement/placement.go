@@ -13,10 +13,11 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-const zoneSetting = "node.attr." + model.ZoneAttribute
+const zoneSetting = "node.attr." + setup.ZoneAttribute
 
 // Default spreads a production cluster. Shards follow only once every node knows its
 // zone, since OpenSearch moves them off a node that does not.
@@ -59,7 +60,7 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec) {
 		pool := &spec.NodePools[i]
 		p, _ := want.Pool(v1alpha1.DNSLabel(pool.Component))
 		if pool.Env = append(pool.Env, zoneOf(p)...); i == 0 && want.Zoned && spreadsShards(want) {
-			pool.Env = append(pool.Env, v1alpha1.EnvVar{Name: model.AwarenessSetting, Value: model.ZoneAttribute})
+			pool.Env = append(pool.Env, v1alpha1.EnvVar{Name: setup.AwarenessSetting, Value: setup.ZoneAttribute})
 		}
 		if model.IsTrue(p.Placement.SpreadAcrossZones) {
 			pool.TopologySpread = []corev1.TopologySpreadConstraint{{
@@ -88,19 +89,24 @@ func zoneOf(p model.Pool) []v1alpha1.EnvVar {
 	return []v1alpha1.EnvVar{{Name: model.ZoneVariable, ValueFrom: &v1alpha1.EnvSource{FieldRef: label}}, {Name: zoneSetting, Value: prefix + "$(" + model.ZoneVariable + ")"}}
 }
 
+func ownAwareness(want *model.Cluster) bool {
+	_, own := want.Spec.Settings[setup.AwarenessSetting]
+	return own || slices.ContainsFunc(want.Spec.Env, func(v v1alpha1.EnvVar) bool { return v.Name == setup.AwarenessSetting })
+}
+
 // spreadsShards gives way to a spec's own awareness.
 func spreadsShards(want *model.Cluster) bool {
-	_, own := want.Spec.Settings[model.AwarenessSetting]
-	return !own && !slices.ContainsFunc(want.Spec.Env, func(v v1alpha1.EnvVar) bool { return v.Name == model.AwarenessSetting }) &&
-		slices.ContainsFunc(want.Pools, func(p model.Pool) bool {
-			return model.IsTrue(p.Placement.SpreadAcrossZones) && slices.Contains(p.Roles, v1alpha1.RoleData)
-		})
+	return !ownAwareness(want) && slices.ContainsFunc(want.Pools, func(p model.Pool) bool {
+		return model.IsTrue(p.Placement.SpreadAcrossZones) && slices.Contains(p.Roles, v1alpha1.RoleData)
+	})
 }
 
 // Orders are for the Configure step.
 func Orders(runs *model.Cluster) (o step.Orders) {
 	if spreadsShards(runs) {
-		o.Args = []string{"--zones"}
+		o.Args = []string{"--awareness=zones"}
+	} else if ownAwareness(runs) {
+		o.Args = []string{"--awareness=own"}
 	}
 	return o
 }

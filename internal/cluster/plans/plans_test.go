@@ -73,13 +73,23 @@ func TestARevisionRaisesOnlyAVersionThatThePlatformGave(t *testing.T) {
 	expect(t, p, "[small, b, 3.3.0, 3, 2Gi, 10Gi, one]")
 	expect(t, p.Edit("{version: null}").Run(), "[small, b, 3.3.0, 3, 2Gi, 10Gi, one]")
 
+	expect(t, edit(p, "{revision: c, defaults: {version: 3.5.1}}").Run(), "[small, c, 3.3.0, 3, 2Gi, 10Gi, one]")
+	expect(t, edit(p, "{revision: d, defaults: {version: 3.3.1}}").Run(), "[small, d, 3.3.1, 3, 2Gi, 10Gi, one]")
+
 	// One that no node could start is undone by the next revision.
-	edit(p.Edit("{skipTrial: true}"), "{revision: c, defaults: {version: "+standin.MissingVersion+"}}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonImagePullFailed)
-	expect(t, edit(p, "{revision: d, defaults: {version: 3.3.0}}").Run(), "[small, d, 3.3.0, 3, 2Gi, 10Gi, one]")
+	edit(p.Edit("{skipTrial: true}"), "{revision: e, defaults: {version: "+standin.MissingVersion+"}}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonImagePullFailed)
+	expect(t, edit(p, "{revision: f, defaults: {version: 3.3.1}}").Run(), "[small, f, 3.3.1, 3, 2Gi, 10Gi, one]")
+}
+
+func TestARevisionReachesThePlatformsPools(t *testing.T) {
+	p := edit(claim(t, "{}"), "plans: {small: {pools: [{name: a, nodes: 1}]}}").Run()
+	edit(p, "{revision: b, plans: {small: {pools: [{name: a, nodes: 2, resources: {limits: {memory: 4Gi}}}]}}}").Run().ExpectReady()
+	object.Equal(t, []any{shop.At(p, "cluster", "spec.nodePools.1.replicas"), shop.At(p, "cluster", "spec.nodePools.1.resources.limits.memory")}, "[1, 4Gi]")
 }
 
 func TestNoEditOfThePlatformMakesVolumesDisposable(t *testing.T) {
-	p := edit(claim(t, "{}").Run(), "{revision: b, defaults: {storage: {deleteWithCluster: true}}, plans: {small: {storage: {deleteWithCluster: true}}}}").Run().ExpectReady()
+	p := claim(t, "{storage: {deleteWithCluster: true}}").Run()
+	edit(p, "{revision: b, defaults: {storage: {deleteWithCluster: true}}, plans: {small: {storage: {deleteWithCluster: true}}}}").Run().Edit("{storage: null}").Run().ExpectReady()
 	for range 2 {
 		if p.DeleteXR(); p.Get("PersistentVolumeClaim shop/data-search-nodes-0") == nil || p.Get("Secret shop/search-record") == nil {
 			t.Fatal("the volumes or the record went")

@@ -50,8 +50,8 @@ func TestAStopKeepsAllButThePods(t *testing.T) {
 func TestEditsWaitUntilTheStoppedNodesAreBack(t *testing.T) {
 	p := stop(shop.Running(t, full).Edit("{settings: {a.b: c}, pools: [{name: a, nodes: 1}]}")).ExpectWarning("other edits")
 	p.Edit("{pools: []}").ExpectRefused("spec.pools: pool a holds data")
-	p.Edit("{stopped: false}").ExpectRefused("spec.pools: pool a holds data")
-	p.Edit("{pools: [{name: a, nodes: 1}]}").Work().ExpectWarning("wait until the nodes that were stopped are back")
+	p.Edit("{stopped: null, stoped: true}").ExpectRefused("spec.stoped", "spec.pools: pool a holds data")
+	p.Edit("{stoped: null, stopped: false, pools: [{name: a, nodes: 1}]}").Work().ExpectWarning("wait until the nodes that were stopped are back")
 	object.Equal(t, []any{counts(p), p.Job("trial") == nil}, "[[3, 2, 2, true, false, true], true]")
 	object.Equal(t, p.Run().ExpectReady().Status().AvailableNodes, "4")
 }
@@ -91,4 +91,24 @@ func TestAStoppedClusterComesBackWhole(t *testing.T) {
 	stop(p.Delete("OpenSearchCluster shop/search"))
 	p.DeleteXR().Create(shop.XR("{}")).Run().ExpectReady()
 	object.Equal(t, p.Status().AvailableNodes, "6")
+}
+
+func TestARefusedEditKeepsNoClusterDown(t *testing.T) {
+	p := stop(shop.Running(t, "{}")).WithInput("{revision: b, defaults: {heap: 8Gi}}").Edit("{stopped: false}").Run()
+	object.Equal(t, p.Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSpecRefused).Status().AvailableNodes, "3")
+}
+
+// orphan leaves what was composed, as a rebuilt control plane finds it.
+func orphan(p *sim.Plane) *sim.Plane {
+	for _, key := range p.Keys() {
+		p.Composed(key).SetOwnerReferences(nil)
+	}
+	return p.DeleteXR()
+}
+
+func TestAStoppedClusterCanChangeHands(t *testing.T) {
+	p := orphan(stop(shop.Running(t, "{nodes: 5}"))).Create(shop.XR("{}")).Run().ExpectReady()
+	object.Equal(t, p.Status().AvailableNodes, "5")
+	orphan(stop(p)).Delete("Secret shop/search-connection", "Secret shop/search-steps").Create(shop.Claim("{adopt: true, nodes: 3}")).Run().
+		Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSpecRefused, "data-search-nodes-4 would be left behind")
 }

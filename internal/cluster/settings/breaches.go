@@ -10,6 +10,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 )
 
 // safeEnv is all that a team may set unasked, besides settings. A shell, the loader
@@ -53,7 +54,7 @@ func unallocatable(want *model.Cluster, fromEnv v1alpha1.Settings) (found model.
 	holders := slices.DeleteFunc(slices.Clone(want.Pools), func(p model.Pool) bool { return p.Nodes == 0 || !slices.Contains(p.Roles, v1alpha1.RoleData) })
 	lacking := func(attribute string) (pools []v1alpha1.DNSLabel) {
 		for _, p := range holders {
-			if _, set := setting(p, "node.attr."+attribute); !set && attribute != model.ZoneAttribute {
+			if _, set := setting(p, "node.attr."+attribute); !set && attribute != setup.ZoneAttribute {
 				pools = append(pools, p.Name)
 			}
 		}
@@ -61,7 +62,7 @@ func unallocatable(want *model.Cluster, fromEnv v1alpha1.Settings) (found model.
 	}
 
 	// The managers place shards, so it is the first pool's settings that count.
-	const awareness = model.AwarenessSetting
+	const awareness = setup.AwarenessSetting
 	attributes, _ := setting(want.Pools[0], awareness)
 	for _, attribute := range strings.FieldsFunc(string(attributes), func(r rune) bool { return strings.ContainsRune(`[]", `, r) }) {
 		for _, pool := range lacking(attribute) {

@@ -10,6 +10,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/job/setup"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -36,7 +37,7 @@ var reservedSettings = []struct {
 		"would move a port or address that the operator relies on",
 	},
 	{[]string{"node.roles", "node.master", "node.data", "node.ingest", "node.remote_cluster_client", "node.local_storage"}, "is decided by roles"},
-	{[]string{"node.attr." + model.ZoneAttribute}, "is the zone of the node's host"},
+	{[]string{"node.attr." + setup.ZoneAttribute}, "is the zone of the node's host"},
 	{[]string{"path.data", "path.home", "node.max_local_storage_nodes"}, "would move data off the volume"},
 	{[]string{"index"}, "is an index setting, with which a node does not start; put it in an index template"},
 }

@@ -21,7 +21,7 @@ func Guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 		guardUnrecordedVolumes(look, want, base, &r)
 		return r
 	}
-	if base.Adopting {
+	if base.Adopting || base.Cluster != nil && base.Applied == nil && base.Running.Spec.Replicas() == 0 {
 		guardVolumesKept(want, base, &r, base.Volumes(look, want))
 	}
 	for _, p := range want.Pools {
@@ -149,7 +149,7 @@ func guardVolumesKept(want *model.Cluster, base *model.Baseline, r *compose.Repo
 			continue
 		}
 		// A running cluster says for itself which volumes it uses, and their size.
-		if base.Cluster != nil {
+		if base.Running.Spec.Replicas() > 0 {
 			continue
 		}
 		switch size := v.Spec.Resources.Requests.Storage; {

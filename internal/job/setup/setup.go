@@ -75,3 +75,9 @@ func (t Template) NamesFiles() bool { return strings.Contains(string(t.Body), `"
 
 // PoolEnd ends the pattern of a pool's nodes. Its second star tells our placement from a team's own.
 const PoolEnd = "-**"
+
+// What tells OpenSearch of zones. The attribute is not "zone", which a spec's own settings may use.
+const (
+	ZoneAttribute    = "topology_zone"
+	AwarenessSetting = "cluster.routing.allocation.awareness.attributes"
+)
