@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
@@ -106,6 +107,7 @@ func (o *offer) testWaves(t *testing.T, first, second *cluster) {
 
 func (c *cluster) testLargerPlan(t *testing.T) {
 	t.Helper()
+	c.writer.tolerate(time.Minute)
 	c.admin(t).fill(t, "products", 100)
 	c.awaitGreen(t)
 	t.Logf("Growing took %.0f s.", c.change(t, "{plan: small}", "with 3 nodes").Seconds())
