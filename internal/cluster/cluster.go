@@ -185,7 +185,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	var late compose.Report
 	late.Join(health.Diagnose(look, want, base, hint), admin.Report, health.Progress(look, want, base, len(effect.Restarts) > 0, hint), saved.Report)
 	doors := expose.Check(want, base)
-	built.late, built.last, late.Findings, doors.Findings = late.Findings, append(users.Findings, doors.Findings...), nil, nil
+	built.late, built.last, late.Findings, doors.Findings = late.Findings, slices.Concat(users.Findings, doors.Findings), nil, nil
 	plan.Join(late, doors)
 
 	memory := base.Memory

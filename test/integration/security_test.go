@@ -87,8 +87,11 @@ func testInheritance(t *testing.T, n *node) {
 	const reads = `{"index_permissions": [{"index_patterns": ["invoices"], "allowed_actions": ["read"]}]}`
 	for _, entry := range [][2]string{
 		{"internalusers/search-app", fmt.Sprintf(`{"password": %q, "attributes": {"k8s-uid": "1"}}`, password)},
-		{"roles/search-app.0123456789abcdef", reads}, {"rolesmapping/search-app.0123456789abcdef", `{"users": ["search-app"]}`},
-		{"internalusers/analyst", fmt.Sprintf(`{"password": %q}`, theirs)}, {"roles/analysis", reads}, {"rolesmapping/analysis", `{"users": ["analyst"]}`},
+		{"roles/search-app.0123456789abcdef", reads},
+		{"rolesmapping/search-app.0123456789abcdef", `{"users": ["search-app"]}`},
+		{"internalusers/analyst", fmt.Sprintf(`{"password": %q}`, theirs)},
+		{"roles/analysis", reads},
+		{"rolesmapping/analysis", `{"users": ["analyst"]}`},
 	} {
 		n.do("PUT", securityAPI+entry[0], entry[1])
 	}

@@ -47,9 +47,12 @@ func testSignIn(t *testing.T, n *node, version string) {
 	for _, entry := range [][2]string{
 		{"internalusers/analyst", `{"password": "` + theirs + `", "backend_roles": ["readall", "finance"]}`},
 		{"internalusers/by-resource", byResource},
-		{"roles/by-name", reads}, {"rolesmapping/by-name", `{"users": ["ana*", "search-app"]}`},
-		{"roles/by-backend-role", reads}, {"rolesmapping/by-backend-role", `{"backend_roles": ["finance", "meant-for-tokens"]}`},
-		{"roles/by-more", reads}, {"rolesmapping/by-more", `{"users": ["/an.*st/"], "and_backend_roles": ["finance", "readall"]}`},
+		{"roles/by-name", reads},
+		{"rolesmapping/by-name", `{"users": ["ana*", "search-app"]}`},
+		{"roles/by-backend-role", reads},
+		{"rolesmapping/by-backend-role", `{"backend_roles": ["finance", "meant-for-tokens"]}`},
+		{"roles/by-more", reads},
+		{"rolesmapping/by-more", `{"users": ["/an.*st/"], "and_backend_roles": ["finance", "readall"]}`},
 	} {
 		n.do("PUT", securityAPI+entry[0], entry[1])
 	}
@@ -141,11 +144,20 @@ func testTokens(t *testing.T, token func(claims string) caller) {
 		call   request
 		may    bool
 	}{
-		{"readers", search("orders"), true}, {"readers", search("invoices"), false}, {"readers", put("orders"), false}, {"readers", put("someone"), false},
-		{"readers", search(".kibana"), true}, {"readers", put(".kibana"), false}, {"readers", plugin("GET", "roles", ""), false},
-		{"'/writers/*/'", put("orders"), true}, {"'/writers/*/'", put(".kibana"), true}, {"'/writers/*/'", drop(".kibana_1"), false},
-		{"/writers/a/", search("orders"), false}, {"writers", search("orders"), false},
-		{"on-call", search("invoices"), true}, {"on-call", plugin("GET", "roles", ""), true},
+		{"readers", search("orders"), true},
+		{"readers", search("invoices"), false},
+		{"readers", put("orders"), false},
+		{"readers", put("someone"), false},
+		{"readers", search(".kibana"), true},
+		{"readers", put(".kibana"), false},
+		{"readers", plugin("GET", "roles", ""), false},
+		{"'/writers/*/'", put("orders"), true},
+		{"'/writers/*/'", put(".kibana"), true},
+		{"'/writers/*/'", drop(".kibana_1"), false},
+		{"/writers/a/", search("orders"), false},
+		{"writers", search("orders"), false},
+		{"on-call", search("invoices"), true},
+		{"on-call", plugin("GET", "roles", ""), true},
 	} {
 		token("groups: ["+c.groups+"]").expectMay(c.call, c.may)
 	}

@@ -66,11 +66,12 @@ var xrdDirs = map[string]string{
 
 func newValidator(kind schema.GroupVersionKind) *validator {
 	var definitions []*object.Object
-	if kind.Kind == "Input" {
+	switch {
+	case kind.Kind == "Input":
 		definitions = object.Read("package/input/input.yaml")
-	} else if kind.Group == v1alpha1.Group {
+	case kind.Group == v1alpha1.Group:
 		definitions = object.Read("xrd", xrdDirs[kind.Kind], "definition.yaml")
-	} else {
+	default:
 		resource, _ := meta.UnsafeGuessKindToResource(kind)
 		definitions = CRDs(kind.Group, resource.Resource)
 	}

@@ -26,14 +26,20 @@ type Backends struct {
 // Build returns each door.
 func Build(want *model.Cluster, base *model.Baseline, backends Backends) (items []compose.Item) {
 	for _, d := range want.Doors() {
-		door, secret := []compose.Item{loadBalancer(want, base, d)}, backends.APISecret
+		secret := backends.APISecret
 		if d.ToDashboards() {
 			secret = backends.DashboardsSecret
 		}
-		if d.Type == v1alpha1.Ingress {
-			door[0] = ingress(want, d, secret)
-		} else if d.Type == v1alpha1.Gateway {
+		var door []compose.Item
+		switch d.Type {
+		case v1alpha1.LoadBalancer:
+			door = append(door, loadBalancer(want, base, d))
+		case v1alpha1.Ingress:
+			door = append(door, ingress(want, d, secret))
+		case v1alpha1.Gateway:
 			door = route(want, d, backends, secret)
+		default:
+			continue
 		}
 		door[0].Key = key(d)
 		for _, item := range door {

@@ -13,8 +13,8 @@ import (
 	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
-func env(p *sim.Plane, pool string) (entries []string) {
-	for _, v := range object.As[[]v1alpha1.EnvVar](shop.At(p, "cluster", "spec.nodePools."+pool+".env")) {
+func env(p *sim.Plane) (entries []string) {
+	for _, v := range object.As[[]v1alpha1.EnvVar](shop.At(p, "cluster", "spec.nodePools.0.env")) {
 		if v.Value != "" {
 			entries = append(entries, v.Name+"="+string(v.Value))
 		}
@@ -35,7 +35,7 @@ func TestShardsAreSpreadWhereDataNodesAre(t *testing.T) {
 		"{profile: production, placement: {nodeSelector: {topology.kubernetes.io/zone: b}}}":                                          "[node.attr.topology_zone=zone-b, " + aware + "]",
 		"{profile: production, settings: {node.attr.rack: a, cluster.routing.allocation.awareness.attributes: 'rack,topology_zone'}}": "[" + zone + "]",
 	} {
-		object.Equal(t, env(shop.Running(t, spec), "0"), want)
+		object.Equal(t, env(shop.Running(t, spec)), want)
 	}
 	shop.ExpectRefusals(t, map[string]string{"{settings: {node.attr.topology_zone: a}}": "spec.settings[node.attr.topology_zone]: is the zone of the node's host"})
 }
@@ -62,7 +62,7 @@ func TestShardsAreSpreadOnlyOnceEveryNodeKnowsItsZone(t *testing.T) {
 	for standin.Step(p.Store(), cluster) {
 	}
 
-	object.Equal(t, env(p.Work(), "0"), "["+zone+"]")
-	object.Equal(t, env(p.Step().Step().Work(), "0"), "["+zone+"]")
-	object.Equal(t, env(p.Run().ExpectReady(), "0"), "["+zone+", "+aware+"]")
+	object.Equal(t, env(p.Work()), "["+zone+"]")
+	object.Equal(t, env(p.Step().Step().Work()), "["+zone+"]")
+	object.Equal(t, env(p.Run().ExpectReady()), "["+zone+", "+aware+"]")
 }
