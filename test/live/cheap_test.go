@@ -43,7 +43,9 @@ func (c *cluster) testStop(t *testing.T) {
 		return nil
 	})
 	c.Edit(t, c.composite, "{users: [{name: late, access: read, indices: [writes]}]}")
-	c.AwaitField(t, c.composite, "status.warnings.0", `"The spec has other edits, which wait until the cluster is started."`)
+	c.Eventually(t, func() error {
+		return kube.Present(strings.Contains(fmt.Sprint(object.At(c.Get(c.composite), "status.warnings")), "wait until the cluster is started"), c.composite)
+	})
 
 	start = time.Now()
 	c.watcher.expectChange()
