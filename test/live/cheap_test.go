@@ -52,7 +52,8 @@ func (c *cluster) testStop(t *testing.T) {
 	c.Edit(t, c.composite, "{stopped: false}")
 	t.Logf("The start took %.0f s.", c.awaitReady(t).Sub(start).Seconds())
 	c.login(t, "-late-connection").expect(t, http.StatusOK, "GET", "/writes/_count", "")
-	if pods := c.watcher.created() - before; pods != nodes || c.admin(t).secret["password"] != password {
+	// The operator makes the StatefulSet anew to start the pods together, which can outdate the first.
+	if pods := c.watcher.created() - before; pods > nodes+min(nodes-1, 1) || c.admin(t).secret["password"] != password {
 		t.Errorf("%d nodes took %d pods, or the password changed", nodes, pods)
 	}
 }
