@@ -115,7 +115,7 @@ func (p *pool) newPod(ordinal int) *object.Object {
 	case general.AdditionalConfig[UnknownSetting]+p.spec.AdditionalConfig[UnknownSetting] != "":
 		status = podCrashing
 	}
-	pod, labels := object.New("v1", "Pod", p.podID(ordinal), "{spec: {nodeName: host, containers: [{name: opensearch, image: %q}]}, %s}", image, status), p.labels()
+	pod, labels := object.New("v1", "Pod", p.podID(ordinal), "{spec: {containers: [{name: opensearch, image: %q}]}, %s}", image, status), p.labels()
 	labels[revisionLabel] = hash(p.template())
 	pod.SetLabels(labels)
 	pod.SetAnnotations(p.template())

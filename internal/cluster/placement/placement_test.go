@@ -41,7 +41,11 @@ func TestShardsAreSpreadWhereDataNodesAre(t *testing.T) {
 }
 
 func TestOnePerHostNeedsAHostForItsTrial(t *testing.T) {
-	p := shop.Running(t, "{}").Edit("{placement: {onePerHost: true}}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable, "No node has been restarted")
+	p := shop.Running(t, "{}")
+	for _, pod := range []string{"0", "2"} {
+		object.Patch(p.Get("Pod shop/search-nodes-"+pod), "spec: {nodeName: shared}")
+	}
+	p.Edit("{placement: {onePerHost: true}}").Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonPodUnschedulable, "No node has been restarted")
 	object.Equal(t, shop.At(p, "cluster", "spec.nodePools.0.affinity"), "null")
 
 	for _, host := range []string{"0", "1", "2"} {
