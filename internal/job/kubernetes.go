@@ -91,6 +91,7 @@ type Mark struct {
 	Volume   []string      `help:"Name of a PersistentVolumeClaim, which may be yet to come." required:""`
 	Patch    string        `help:"A strategic merge patch." required:""`
 	Patience time.Duration `default:"10m" help:"How long to wait for a volume."`
+	Linger   time.Duration `default:"30s" help:"How long to stay afterwards, so that a patch which something undoes is not sent again at once."`
 }
 
 // Do is never the last word: the function looks at the volumes themselves.
@@ -108,6 +109,7 @@ func (m *Mark) Do(ctx context.Context) error {
 			return failure
 		}
 		if len(left) == 0 || time.Since(start) >= m.Patience || !pause(ctx, 2*time.Second) {
+			pause(ctx, m.Linger)
 			return unfinished("")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
@@ -35,8 +36,14 @@ func (p *plane) repair(o *object.Object) (result report.Report) {
 
 	var commands job.Commands
 	file := filepath.Join(p.dir, string(o.GetUID()))
-	parsed := object.Must(kong.Must(&commands).Parse(slices.Concat(pod.Containers[0].Command[1:], pod.Containers[0].Args, []string{"--report-file", file})))
+	args := append(slices.Clone(pod.Containers[0].Command[1:]), "--report-file", file)
+	for _, arg := range pod.Containers[0].Args {
+		args = append(args, strings.ReplaceAll(arg, "$$", "$"))
+	}
+	parsed := object.Must(kong.Must(&commands).Parse(args))
 	commands.Replace.Config, commands.Correct.Config, commands.Mark.Config = config, config, config
+	// The operator is played in the same turn, so no volume could come meanwhile.
+	commands.Mark.Patience, commands.Mark.Linger = 0, 0
 	selected, _ := parsed.Selected().Target.Addr().Interface().(job.Job)
 	if err := commands.Perform(p.t.Context(), selected); err != nil {
 		p.t.Errorf("%s failed: %v", o.GetName(), err)
