@@ -33,6 +33,8 @@ func (c *cli) readInput() (err error) {
 		if err := platform.Check(c.input); err != nil {
 			return fmt.Errorf("%s: %w", c.Input, err)
 		}
+		// Clusters from before the input follow the newest Composition, and would all take it at once.
+		c.input.Object["waves"] = true
 	}
 	if c.PullSecret == "" {
 		return nil

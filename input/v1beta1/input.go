@@ -35,6 +35,9 @@ type Input struct {
 	// plans and fixed values, but for those that their volumes depend on.
 	// +kubebuilder:validation:MaxLength=128
 	Revision string `json:"revision,omitempty"`
+	// Only a cluster whose compositionUpdatePolicy is Manual takes a new revision,
+	// so that none follows unless it is moved. make push sets this. Default: false.
+	Waves bool `json:"waves,omitempty"`
 	// A partial cluster spec. A cluster that contradicts it is refused.
 	Fixed v1alpha1.ClusterSpec `json:"fixed,omitzero"`
 	// Bounds on what a cluster may ask for.

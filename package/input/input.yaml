@@ -4540,6 +4540,11 @@ spec:
               on.
             maxLength: 128
             type: string
+          waves:
+            description: 'Only a cluster whose compositionUpdatePolicy is Manual takes
+              a new revision, so that none follows unless it is moved. make push sets
+              this. Default: false.'
+            type: boolean
         type: object
     served: true
     storage: true

@@ -163,7 +163,7 @@ func (p *plane) testPlatformEdit(t *testing.T) {
 	check := p.unchanged(t, clusterIn("platform"), object.Secret("platform/search-record"))
 
 	p.Apply(t, composition("edited", "defaults: {profile: production, version: 3.5.0, nodes: 3, storage: {size: 5Gi}, plugins: [analysis-icu]}, limits: {maxStorage: 10Gi}"))
-	p.AwaitField(t, claim, "status.warnings", `["The platform has newer values than this cluster runs with. They apply when the platform changes its revision.",
+	p.AwaitField(t, claim, "status.warnings", `["The platform has newer values than this cluster runs with. They apply when the platform rolls them out.",
 		"spec.storage.size: 20Gi is more than the platform's limit of 10Gi; use less. It keeps running, but could not be created so today."]`)
 	p.ExpectReady(t, claim)
 	check()

@@ -47,6 +47,7 @@ func (p *plane) offer(t *testing.T, release, changes string) {
 
 func (p *plane) testEnforcement(t *testing.T) {
 	packaged := object.New("apiextensions.crossplane.io/v1", "Composition", definition("xopensearchclusters").GetName(), "")
+	earlier := p.running(t, v1alpha1.KindClaim, "unplanned", "{}")
 	p.offer(t, "v0.3.1-a", "{}")
 	p.AwaitField(t, packaged, "spec.pipeline.0.input.revision", `"1"`)
 	for _, crd := range []string{"xopensearchclusters", "opensearchinstances"} {
@@ -85,6 +86,10 @@ func (p *plane) testEnforcement(t *testing.T) {
 		}
 		return kube.Present(latest != "", packaged)
 	})
+	p.AwaitField(t, earlier, "spec.compositionRevisionRef.name", latest)
+	object.Equal(t, p.ExpectReady(t, earlier, "3.5.0").Revision, "''")
+	p.Edit(t, earlier, "{compositionUpdatePolicy: Manual}")
+	p.ExpectReady(t, earlier, "3.5.1")
 	p.Edit(t, claim, "{compositionRevisionRef: {name: "+latest+"}}")
 	object.Equal(t, []string{p.ExpectReady(t, claim, "3.5.1").Revision, p.ExpectReady(t, instance, "3.5.0").Revision}, `["2", "1"]`)
 	object.Check(developer.Patch(t.Context(), claim.DeepCopy(), kube.MergePatch("spec: {resources: {requests: {cpu: 5}}}")))

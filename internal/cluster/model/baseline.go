@@ -40,15 +40,25 @@ type Baseline struct {
 	Memory  Memory
 	Journal Journal
 
+	// pinned means that the XR stays on its revision of the Composition until it is moved.
+	pinned       bool
 	record       record
 	recordSecret *compose.Object
 }
 
 // Recall reads the baseline.
 func Recall(look *compose.Request, want *Cluster) (base *Baseline, r compose.Report) {
-	base = &Baseline{Composed: look.Observed, Previous: compose.As[struct {
+	type machinery struct {
+		Policy string `json:"compositionUpdatePolicy"`
+	}
+	xr := compose.As[struct {
+		Spec struct {
+			Policy     string    `json:"compositionUpdatePolicy"`
+			Crossplane machinery `json:"crossplane"`
+		} `json:"spec"`
 		Status v1alpha1.ClusterStatus `json:"status"`
-	}](look.XR).Status}
+	}](look.XR)
+	base = &Baseline{Composed: look.Observed, Previous: xr.Status, pinned: cmp.Or(xr.Spec.Crossplane.Policy, xr.Spec.Policy) == "Manual"}
 	if !want.Identified() {
 		return base, r
 	}

@@ -48,7 +48,7 @@ func (c *Cluster) Layer(base *Baseline) {
 
 // Revised reports whether the platform asks a cluster that runs to take its current values.
 func (c *Cluster) Revised(base *Baseline) bool {
-	return base.Applied != nil && base.Applied.Revision != c.Input.Revision
+	return base.Applied != nil && base.Applied.Revision != c.Input.Revision && (base.pinned || !c.Input.Waves)
 }
 
 // Offered is what the cluster would take of the input as it now is.

@@ -26,7 +26,7 @@ func Validate(want *model.Cluster, base *model.Baseline) (r compose.Report) {
 		r.Refuse("spec.plan", "%s is not one of the platform's plans; use one of %s", name, model.Listed(offered))
 	}
 	if base.Applied != nil && !want.Revised(base) && outdated(want, base) {
-		r.Warn("The platform has newer values than this cluster runs with. They apply when the platform changes its revision.")
+		r.Warn("The platform has newer values than this cluster runs with. They apply when the platform rolls them out.")
 	}
 	return r
 }

@@ -118,3 +118,11 @@ func TestTotalsCountDashboardsAndLeavers(t *testing.T) {
 	p.Edit("{pools: [{name: a, nodes: 0}, {name: b, nodes: 2}]}").ExpectRefused("spec.resources: with the nodes that have yet to leave", "spec.storage: 70Gi")
 	edit(p.Edit("{pools: [{name: a, nodes: 2}]}"), "limits: {maxTotalMemory: 1Gi}").Run().ExpectReady().ExpectWarning("10Gi of memory in all")
 }
+
+func TestInWavesOnlyAClusterThatIsMovedTakesARevision(t *testing.T) {
+	for kind, pin := range map[string]string{v1alpha1.KindClaim: "{compositionUpdatePolicy: Manual}", v1alpha1.KindInstance: "{crossplane: {compositionUpdatePolicy: Manual}}"} {
+		p := shop.Live(t).WithInput(offer).Create(shop.Composite(kind, "{}")).Run()
+		expect(t, edit(p, "{waves: true, revision: b, defaults: {version: 3.5.0}}").Run().ExpectWarning("has newer values"), "[small, a, 3.4.0, 3, 2Gi, 10Gi, one]")
+		expect(t, p.Edit(pin).Run(), "[small, b, 3.5.0, 3, 2Gi, 10Gi, one]")
+	}
+}
