@@ -62,7 +62,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: 2d5ff1921658864e
+      opensearch.fn.crossplane.io/pods: 64ec53b71fe72140
       opensearch.org/last-applied: none
     component: nodes
     diskSize: 5Gi
@@ -87,19 +87,19 @@ spec:
         - -c
         - |-
           answer=$(curl --silent --insecure --noproxy '*' --user "$(</mnt/admin-credentials/username):$(</mnt/admin-credentials/password)" --write-out ' %{http_code}' 'https://localhost:9200/_cluster/health?local=true')
-          [[ $answer == *'"discovered_cluster_manager":true'* || $answer == *' 40'[13] || $answer == *'not initialized'* ]]
+          [[ $answer == *'"discovered_cluster_manager":true'* || $answer == *' 40'[13] ]] && { touch /usr/share/opensearch/data/secured || true; } || [[ ! -e /usr/share/opensearch/data/secured && $answer == *'not initialized'* ]]
         failureThreshold: 6
         initialDelaySeconds: 1
         periodSeconds: 5
         timeoutSeconds: 10
       startup:
         command:
-        - curl
-        - --silent
-        - --insecure
-        - --noproxy
-        - '*'
-        - https://localhost:9200/_plugins/_security/health
+        - bash
+        - -c
+        - curl --silent --insecure --noproxy '*' https://localhost:9200/_plugins/_security/health
+          --fail || { [[ ! -e /usr/share/opensearch/data/secured ]] && curl --silent
+          --insecure --noproxy '*' https://localhost:9200/_plugins/_security/health;
+          }
         failureThreshold: 450
         initialDelaySeconds: 1
         periodSeconds: 2

@@ -73,10 +73,12 @@ func nodePool(want *model.Cluster, next model.PoolShape) upstream.NodePool {
 const joined = `answer=$(curl --silent --insecure --noproxy '*' --user "$(</mnt/admin-credentials/username):$(</mnt/admin-credentials/password)" --write-out ' %%{http_code}' '%s/_cluster/health?local=true')
 [[ $answer == *'"discovered_cluster_manager":true'* || $answer == *' 40'[13] ]]`
 
+const securityHealth = "/_plugins/_security/health"
+
 func probes() upstream.Probes {
 	node := model.URL("localhost", upstream.HTTPPort)
 	// The security plugin is up only once its node has joined and read the security index.
-	started := []string{"curl", "--silent", "--fail", "--insecure", "--noproxy", "*", node + "/_plugins/_security/health"}
+	started := []string{"curl", "--silent", "--fail", "--insecure", "--noproxy", "*", node + securityHealth}
 	// The operator allows five minutes, plugin downloads included.
 	const startupSeconds = 15 * 60
 	return upstream.Probes{

@@ -1,8 +1,8 @@
 package nodes
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
@@ -47,9 +47,11 @@ func standAlone(want *model.Cluster, spec *upstream.ClusterSpec) {
 	// If the bootstrap node could be elected, it would take the only vote with it when it goes.
 	spec.Bootstrap.Env = []v1alpha1.EnvVar{electsItself(want), {Name: "node.roles", Value: v1alpha1.Text(v1alpha1.RoleIngest)}}
 	// Operator 3.0.0-alpha can remove that node at once. Its security Job then has only this one to reach, through the Service.
-	pool.Probes.Startup.Command = slices.DeleteFunc(pool.Probes.Startup.Command, func(arg string) bool { return arg == "--fail" })
-	script := &pool.Probes.Readiness.Command[2]
-	*script = strings.TrimSuffix(*script, "]]") + "|| $answer == *'not initialized'* ]]"
+	// So until its volume says that the security index has been read once, the node is ready without it.
+	const secured = "/usr/share/opensearch/data/secured"
+	ask := "curl --silent --insecure --noproxy '*' " + model.URL("localhost", upstream.HTTPPort) + securityHealth
+	pool.Probes.Startup.Command = []string{"bash", "-c", fmt.Sprintf("%s --fail || { [[ ! -e %s ]] && %[1]s; }", ask, secured)}
+	pool.Probes.Readiness.Command[2] += fmt.Sprintf(" && { touch %s || true; } || [[ ! -e %[1]s && $answer == *'not initialized'* ]]", secured)
 }
 
 // Orders are for the Configure step.
