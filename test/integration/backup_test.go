@@ -41,7 +41,10 @@ func newBackupRig(t *testing.T, version, repository string) backupRig {
 }
 
 // nextSecond waits until a snapshot would get a new name.
-func nextSecond() { time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second))) }
+// nextSecond allows for OpenSearch's clock, which it reads five times a second.
+func nextSecond() {
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(1500 * time.Millisecond)))
+}
 
 func (n *node) register(name, location, more string) {
 	n.t.Helper()
