@@ -33,6 +33,8 @@ func Progress(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 		// One message serves several stages that pass in seconds. Each new one costs
 		// three writes, which count against Crossplane's circuit breaker.
 		r.Wait(v1alpha1.ReasonNodesStarting, "%s has no ready node yet. %s If there are none, check that the operator runs, and read its log.%s", ref, next, hint)
+	case !base.Formed() && nodes.Whole && told == 1:
+		r.Wait(v1alpha1.ReasonConfiguring, "%s has its node, which is yet to take the logins. %s", ref, next)
 	case !base.Answering():
 		r.Wait(v1alpha1.ReasonNodesStarting, "%s does not answer yet, with %s. %s%s", ref, count, next, hint)
 	case base.Upgrading() || base.VersionChanges(want):
