@@ -58,6 +58,8 @@ func (d *disks) follow(t *rapid.T, p *sim.Plane) {
 		pool := cluster.Spec.Pool(v.pool)
 		precious := slices.DeleteFunc(slices.Clone(v.roles), func(role string) bool { return role != "data" && role != "cluster_manager" })
 		switch {
+		// A stop keeps the volumes, and the start must bring back each of their nodes.
+		case pool.Component != "" && pool.Replicas == 0 && !cluster.Spec.ConfMgmt.SmartScaler:
 		case v.ordinal >= pool.Replicas && len(precious) > 0 && !v.drained:
 			d.leave(t, p, pod, pool.Component != "" && drained(p, pod))
 		case v.ordinal >= pool.Replicas:
@@ -194,7 +196,7 @@ func TestAnEditThatIsHeldOrRefusedChangesNothingInUse(t *testing.T) {
 	blockers := []string{"{nodes: 0}", "{misspelt: true}", "{adminCredentialsSecret: {name: typo}}", "{image: {pullSecrets: [typo]}}", "{users: [{name: b, indices: [a], passwordSecret: {name: typo}}]}"}
 	object.Property(t, func(t *rapid.T) {
 		p := anyCluster(t)
-		if p.Composed("cluster") == nil {
+		if p.Composed("cluster") == nil || p.Status().Phase == v1alpha1.PhaseStopped || object.At(p.XR, "spec.storage.deleteWithCluster") != nil {
 			return
 		}
 		before := map[string]*object.Object{}
@@ -202,7 +204,10 @@ func TestAnEditThatIsHeldOrRefusedChangesNothingInUse(t *testing.T) {
 			before[key] = p.Composed(key).DeepCopy()
 		}
 		for _, edit := range rapid.SliceOfN(rapid.SampledFrom(edits), 2, 6).Draw(t, "edits") {
-			p.TryEdit(edit)
+			// A stop goes ahead of the edits that wait.
+			if !strings.Contains(edit, "stopped") {
+				p.TryEdit(edit)
+			}
 		}
 		if !p.Edit(rapid.SampledFrom(blockers).Draw(t, "blocker")).Run().Status().Failed {
 			t.Fatalf("got %+v", p.Status())

@@ -130,13 +130,14 @@ func (b *Baseline) readCluster(look *compose.Request, want *Cluster, r *compose.
 // readStop goes by the one edit in which we turn the operator's drain off. No pool
 // grows or shrinks then, so the spec that was applied has the nodes that were stopped.
 func (b *Baseline) readStop(want *Cluster) {
-	if b.Stopped = !b.Running.Spec.ConfMgmt.SmartScaler; !b.Stopped {
+	if b.Running.Spec.ConfMgmt.SmartScaler || len(b.Shape.Pools) != len(b.Running.Spec.NodePools) {
 		return
 	}
 	runs := want.With(b.Applied.Spec)
 	for i, before := range b.Shape.Pools {
-		p, _ := runs.Pool(before.Name)
-		b.Shape.Pools[i].Replicas = max(before.Replicas, p.Nodes)
+		if p, _ := runs.Pool(before.Name); before.Replicas == 0 && p.Nodes > 0 {
+			b.Shape.Pools[i].Replicas, b.Stopped = p.Nodes, true
+		}
 	}
 }
 
