@@ -80,7 +80,7 @@ func anyCluster(t *rapid.T) *sim.Plane {
 
 func secretValues(p *sim.Plane) []string {
 	var values []string
-	for _, id := range p.IDs() {
+	for _, id := range slices.DeleteFunc(p.IDs(), func(id string) bool { return !strings.HasPrefix(id, "Secret ") }) {
 		for key, value := range object.Data(p.Get(id)) {
 			if key == "password" || key == "secretKey" || key == "accessKey" {
 				values = append(values, value, base64.StdEncoding.EncodeToString([]byte(value)))
