@@ -38,9 +38,11 @@ jobs:
         docker run --detach --network kind --name registry registry:3
         docker run --detach --network kind --name store --env AWS_ACCESS_KEY_ID --env AWS_SECRET_ACCESS_KEY chrislusf/seaweedfs:4.00 server -s3
         registry=$(address registry):5000
-        echo "REGISTRY=$registry" >> "$GITHUB_ENV"
-        echo "STORE=http://$(address store):8333/backups" >> "$GITHUB_ENV"
-        echo "LISTEN=$(docker inspect --format '{{.NetworkSettings.Networks.kind.Gateway}}' store)" >> "$GITHUB_ENV"
+        {
+          echo "REGISTRY=$registry"
+          echo "STORE=http://$(address store):8333/backups"
+          echo "LISTEN=$(docker inspect --format '{{.NetworkSettings.Networks.kind.Gateway}}' store)"
+        } >> "$GITHUB_ENV"
         docker exec kind-control-plane mkdir -p "/etc/containerd/certs.d/$registry"
         echo "[host.\"http://$registry\"]" | docker exec --interactive kind-control-plane cp /dev/stdin "/etc/containerd/certs.d/$registry/hosts.toml"
     - name: Push both releases
