@@ -2,7 +2,6 @@ package metadata
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -55,7 +54,7 @@ func Mark(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *m
 		// One Job waits for those that are to come, so a cluster that is deleted early leaves none.
 		for _, pool := range base.Running.Spec.NodePools {
 			for ordinal := range pool.Replicas {
-				if name := fmt.Sprint("data-", runs.Child(pool.Component), "-", ordinal); !slices.Contains(names, name) {
+				if name := runs.VolumeName(pool.Component, ordinal); !slices.Contains(names, name) {
 					names, due = append(names, name), true
 				}
 			}

@@ -63,11 +63,11 @@ func Build(want *model.Cluster, base *model.Baseline, spec *upstream.ClusterSpec
 	meta := want.PodMetadata(upstream.Metadata{})
 	for i := range spec.NodePools {
 		pool := &spec.NodePools[i]
-		pool.Labels, pool.Annotations, pool.Persistence.PVC.Metadata = meta.Labels, meta.Annotations, forVolumes(want)
-		if running := base.Running.Spec.Pool(pool.Component); running.Component != "" {
-			if pool.Persistence.PVC.Metadata = (upstream.Metadata{}); running.Persistence != nil && running.Persistence.PVC != nil {
-				pool.Persistence.PVC.Metadata = running.Persistence.PVC.Metadata
-			}
+		pool.Labels, pool.Annotations = meta.Labels, meta.Annotations
+		if running := base.Running.Spec.Pool(pool.Component); running.Component == "" {
+			pool.Persistence.PVC.Metadata = forVolumes(want)
+		} else if running.Persistence != nil && running.Persistence.PVC != nil {
+			pool.Persistence.PVC.Metadata = running.Persistence.PVC.Metadata
 		}
 	}
 	job := &spec.Security.Config.UpdateJob

@@ -61,6 +61,11 @@ func (n Names) AdminConnectionSecret() string { return n.Child(KeyConnection) }
 // ConnectionSecret holds the login of an account.
 func (n Names) ConnectionSecret(account string) string { return n.Child(account + "-connection") }
 
+// VolumeName is that of a node's claim.
+func (n Names) VolumeName(pool string, ordinal int32) string {
+	return fmt.Sprint("data-", n.Child(pool), "-", ordinal)
+}
+
 // NodeLabels select the nodes, and the bootstrap pod.
 func (n Names) NodeLabels() map[string]string {
 	return map[string]string{upstream.ClusterLabel: n.Name}

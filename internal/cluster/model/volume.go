@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -79,7 +78,7 @@ func (b *Baseline) NamedVolumes(look *compose.Request, want *Cluster) (volumes [
 	}
 	for pool, count := range nodes {
 		for ordinal := range min(count, maxPoolNodes) + 1 {
-			if name := fmt.Sprint("data-", want.Child(string(pool)), "-", ordinal); found[name] == nil && pool != "" {
+			if name := want.VolumeName(string(pool), ordinal); found[name] == nil && pool != "" {
 				found[name] = look.Get(upstream.VolumeClaimKind.Named(want.Namespace, name))
 			}
 		}
