@@ -11,19 +11,11 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
-	"github.com/functionopensearch/function-opensearch/internal/cluster"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
-	"github.com/functionopensearch/function-opensearch/internal/operator"
+	"github.com/functionopensearch/function-opensearch/internal/composers"
 	"github.com/functionopensearch/function-opensearch/internal/server"
 	"github.com/functionopensearch/function-opensearch/internal/wire"
 )
-
-var composers = map[string]func(*compose.Request) compose.Result{
-	v1alpha1.KindCluster:   cluster.Compose,
-	v1alpha1.KindInstance:  cluster.Compose,
-	v1alpha1.KindOperator:  operator.Compose,
-	v1alpha1.KindBootstrap: operator.Bootstrap,
-}
 
 // Function composes OpenSearch clusters and their operator.
 type Function struct {
@@ -49,8 +41,8 @@ func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) 
 	}()
 
 	r := wire.Request(req)
-	composer, known := composers[r.XR.Kind]
-	if !known || r.XR.APIVersion != v1alpha1.APIVersion {
+	composer := composers.For(r.XR)
+	if composer == nil {
 		return wire.Fatal(req, fmt.Sprintf("Cannot compose kind %q of %q. The function composes %s, %s, %s and %s of %s.",
 			compose.Quote(r.XR.Kind), compose.Quote(r.XR.APIVersion),
 			v1alpha1.KindCluster, v1alpha1.KindInstance, v1alpha1.KindOperator, v1alpha1.KindBootstrap, v1alpha1.APIVersion)), nil

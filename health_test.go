@@ -83,6 +83,7 @@ func TestGitOpsHealthChecksFollowTheStatus(t *testing.T) {
 		{"claim", "cluster", "cluster-ready", "status: null", waiting},
 		{"claim", "cluster", "cluster-ready", "metadata: {generation: 3}", waiting},
 		{"development", "cluster", "cluster-ready", `status: {conditions: [{type: Synced, status: "False", reason: ReconcileError, message: No function.}]}`, broken},
+		{"claim", "cluster", "cluster-ready", `status: {conditions: [{type: Synced, status: "True", reason: ReconcileSuccess}, {type: Available, status: Unknown, reason: FatalError}]}`, broken},
 	} {
 		p := sim.Live(t, seeded()).Add(object.New("storage.k8s.io/v1", "StorageClass", "local-path", "")).Example(c.example).Edit(recorded[c.key]).Run()
 		if c.recording != "" {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -43,7 +44,7 @@ func (c *serve) run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("cannot make a logger: %w", err)
 	}
-	tuneCollector()
+	defer runtime.KeepAlive(tuneCollector(c.MaxRecvMessageSize))
 	metrics := server.NewMetrics()
 	return server.Serve(ctx, &Function{log: log, metrics: metrics, random: rand.Reader, image: image}, server.Options{
 		Network: c.Network, Address: c.Address, CertsDir: c.TLSCertsDir, Insecure: c.Insecure,
@@ -51,13 +52,15 @@ func (c *serve) run(ctx context.Context) error {
 	})
 }
 
-// tuneCollector trades a few megabytes for speed. The live heap is
-// so small that Go's default would collect on every other call.
-func tuneCollector() {
+// tuneCollector trades a few megabytes for speed. The live heap is so small that Go's
+// default would collect on every other call, so a ballast that is never touched adds
+// to it. The limit is under the pod's 256Mi, and rises with the requests that are allowed.
+func tuneCollector(maxRequestMiB int) (ballast []byte) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(26 << 20)
+		ballast = make([]byte, 8<<20)
+		debug.SetMemoryLimit(int64(max(maxRequestMiB, 4)) * 50 << 20)
 	}
+	return ballast
 }
 
 func buildVersion() string {

@@ -9,6 +9,10 @@ rules:
 - apiGroups: [opensearch.fn.crossplane.io]
   resources: [opensearchclusterclaims, opensearchinstances]
   verbs: [get, list, watch]
+# For `kubectl opensearch preview` and `import`. It holds no Secret's value.
+- apiGroups: [opensearch.org, opensearch.opster.io]
+  resources: [opensearchclusters]
+  verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -18,6 +18,10 @@ data:
           if condition.type == "Synced" and condition.status == "False" then
             return {status = "Degraded", message = condition.message}
           end
+          -- A claim stays Synced while its XR is not, and has only this sign of it.
+          if condition.reason == "FatalError" then
+            return {status = "Degraded", message = "Crossplane cannot run the function, or apply its answer. Read the Synced condition of the XR."}
+          end
           if condition.type == "Synced" and (condition.observedGeneration or obj.metadata.generation) ~= obj.metadata.generation then
             return {status = "Progressing", message = "Crossplane has not seen the last edit."}
           end

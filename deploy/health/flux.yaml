@@ -21,7 +21,7 @@ spec:
       status.conditions.exists(c, c.type == 'Synced' && has(c.observedGeneration) && c.observedGeneration != metadata.generation)
     failed: >-
       (has(status.failed) && status.failed) ||
-      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
+      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError' || c.reason == 'FatalError')
     current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: OpenSearchInstance
@@ -30,7 +30,7 @@ spec:
       status.conditions.exists(c, c.type == 'Synced' && has(c.observedGeneration) && c.observedGeneration != metadata.generation)
     failed: >-
       (has(status.failed) && status.failed) ||
-      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
+      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError' || c.reason == 'FatalError')
     current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: XOpenSearchCluster
@@ -39,7 +39,7 @@ spec:
       status.conditions.exists(c, c.type == 'Synced' && has(c.observedGeneration) && c.observedGeneration != metadata.generation)
     failed: >-
       (has(status.failed) && status.failed) ||
-      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
+      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError' || c.reason == 'FatalError')
     current: has(status.phase) && status.phase in ['Ready', 'Stopped']
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: XOpenSearchOperator
@@ -48,7 +48,7 @@ spec:
       status.conditions.exists(c, c.type == 'Synced' && has(c.observedGeneration) && c.observedGeneration != metadata.generation)
     failed: >-
       (has(status.failed) && status.failed) ||
-      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
+      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError' || c.reason == 'FatalError')
     current: has(status.ready) && status.ready
   - apiVersion: opensearch.fn.crossplane.io/v1alpha1
     kind: OpenSearchOperatorBootstrap
@@ -57,5 +57,5 @@ spec:
       status.conditions.exists(c, c.type == 'Synced' && has(c.observedGeneration) && c.observedGeneration != metadata.generation)
     failed: >-
       (has(status.failed) && status.failed) ||
-      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError')
+      status.conditions.exists(c, c.type == 'Synced' && c.reason == 'ReconcileError' || c.reason == 'FatalError')
     current: has(status.ready) && status.ready

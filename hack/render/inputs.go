@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
@@ -34,9 +33,7 @@ type inputs struct {
 
 func (c *cli) read() (*inputs, error) {
 	in := &inputs{}
-	applied, others, err := readOne(c.XR, "composite or claim", func(o *manifest.Object) bool {
-		return o.GetAPIVersion() == v1alpha1.APIVersion && definitions[o.GetKind()] != ""
-	})
+	applied, others, err := readOne(c.XR, "composite or claim", manifest.IsComposite)
 	if errors.Is(err, errNone) {
 		return nil, fmt.Errorf("%w; it needs apiVersion %s and kind %s, %s, %s, %s or %s", err, v1alpha1.APIVersion,
 			v1alpha1.KindClaim, v1alpha1.KindInstance, v1alpha1.KindCluster, v1alpha1.KindOperator, v1alpha1.KindBootstrap)
@@ -61,15 +58,20 @@ func (c *cli) read() (*inputs, error) {
 		}
 	}
 	in.callLocalFunction(input)
-	if in.observed, err = readAll(c.Observed); err != nil {
-		return nil, err
+	in.required = others
+	if c.Required != "" {
+		files, err := manifest.ReadPaths([]string{c.Required}, false, os.Stdin)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			in.required = append(in.required, file.Objects...)
+		}
 	}
-	if in.required, err = readAll(c.Required); err != nil {
-		return nil, err
+	if c.Observed != "" {
+		err = in.observe(c.Observed)
 	}
-	in.required = append(in.required, others...)
-	in.assumeIdentity(applied.GetKind() == v1alpha1.KindClaim)
-	return in, nil
+	return in, err
 }
 
 // callLocalFunction lets a Composition use the name that the Function has on a
@@ -85,16 +87,30 @@ func (in *inputs) callLocalFunction(input *manifest.Object) {
 	}
 }
 
-// assumeIdentity lets an edited file be checked against a live cluster's
-// resources. Crossplane ignores those that another UID controls.
-func (in *inputs) assumeIdentity(isClaim bool) {
-	for _, o := range in.observed {
-		if owner := metav1.GetControllerOf(o); owner != nil && owner.Kind == in.xr.GetKind() && (isClaim || owner.Name == in.xr.GetName()) {
-			in.xr.SetName(owner.Name)
-			in.xr.SetUID(owner.UID)
-			return
-		}
+// observe keeps the composite's own resources. The others may still be looked up.
+func (in *inputs) observe(path string) error {
+	objects, err := manifest.ReadObserved([]string{path}, false, os.Stdin)
+	if err != nil {
+		return err
 	}
+	composed, err := manifest.SortComposed(objects)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	owner := manifest.Owner(in.xr)
+	// What a person wrote for a render, or another function composed, has no owner of ours.
+	in.observed = slices.Collect(maps.Values(composed[owner]))
+	if len(composed) == 1 || len(composed) == 2 && composed[owner] != nil {
+		in.observed = slices.AppendSeq(in.observed, maps.Values(composed[""]))
+	}
+	if len(in.observed) == 0 {
+		return fmt.Errorf("%s has nothing that %s composed; check its name and namespace, or leave out OBSERVED if it is new", path, owner)
+	}
+	manifest.AssumeIdentity(in.xr, in.observed[0])
+	in.required = append(in.required, slices.DeleteFunc(objects, func(o *manifest.Object) bool {
+		return slices.Contains(in.observed, o) || manifest.Owner(o) == owner
+	})...)
+	return nil
 }
 
 func readOne(path, what string, wanted func(*manifest.Object) bool) (one *manifest.Object, others []*manifest.Object, err error) {
@@ -110,28 +126,4 @@ func readOne(path, what string, wanted func(*manifest.Object) bool) (one *manife
 		return nil, nil, fmt.Errorf("%s has more than one %s; put each in a file of its own", path, what)
 	}
 	return all[slices.IndexFunc(all, wanted)], others, nil
-}
-
-func readAll(path string) ([]*manifest.Object, error) {
-	if path == "" {
-		return nil, nil
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return manifest.Read(path)
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	var objects []*manifest.Object
-	for _, entry := range entries {
-		if slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(entry.Name())) {
-			found, err := manifest.Read(filepath.Join(path, entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			objects = append(objects, found...)
-		}
-	}
-	return objects, nil
 }

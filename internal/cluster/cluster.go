@@ -41,17 +41,7 @@ import (
 
 // Compose answers a call for an XOpenSearchCluster or an OpenSearchInstance.
 func Compose(look *compose.Request) compose.Result {
-	want, base, report := resolve(look)
-	plan := compose.Plan{
-		Report: report, Durable: []string{model.KeyNamespace, model.KeyCluster, model.KeyRecord}, Lock: model.KeyRecord, Pulse: model.KeyRecord,
-		Busy: health.BusyKinds(base), Serving: health.Serving(base),
-	}
-	judged := validate(want, base)
-	if want.Identified() && !plans.Unknown(judged.Problems) {
-		judged.Join(guard(look, want, base))
-	}
-	plan.Join(judged)
-	plan.Problems = plans.Blame(want, base, report.Problems.Then(judged.Problems))
+	want, base, plan := judge(look)
 	plan.Meanwhile = func() compose.Overrides { return protection.Despite(want, base) }
 
 	var built assembly
@@ -64,9 +54,7 @@ func Compose(look *compose.Request) compose.Result {
 		runSteps(look, want, base, built, &plan)
 		plan.Join(waits)
 	default:
-		if want.Identified() {
-			plan.Problems = plan.Problems.Then(look.Conflicts(append(namespace.Build(want), clusterItem(want, base))))
-		}
+		plan.Problems = plan.Problems.Then(takenNames(look, want, base))
 		runSteps(look, want, base, built, &plan)
 	}
 
@@ -75,6 +63,22 @@ func Compose(look *compose.Request) compose.Result {
 		result.Connection = access.ConnectionDetails(result)
 	}
 	return result
+}
+
+// judge starts a plan with all that refuses the spec before it is built.
+func judge(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Plan) {
+	want, base, report := resolve(look)
+	plan := compose.Plan{
+		Report: report, Durable: []string{model.KeyNamespace, model.KeyCluster, model.KeyRecord}, Lock: model.KeyRecord, Pulse: model.KeyRecord,
+		Busy: health.BusyKinds(base), Serving: health.Serving(base),
+	}
+	judged := validate(want, base)
+	if want.Identified() && !plans.Unknown(judged.Problems) {
+		judged.Join(guard(look, want, base))
+	}
+	plan.Join(judged)
+	plan.Problems = plans.Blame(want, base, report.Problems.Then(judged.Problems))
+	return want, base, plan
 }
 
 // resolve reads what runs, and fills in what is wanted.
@@ -86,6 +90,7 @@ func resolve(look *compose.Request) (*model.Cluster, *model.Baseline, compose.Re
 
 	backup.Scope(want)
 	want.Layer(base)
+	adopt.Default(want, base)
 	namespace.Default(look, want, base)
 	nodes.Default(want)
 	placement.Default(want, base)
@@ -128,6 +133,7 @@ func guard(look *compose.Request, want *model.Cluster, base *model.Baseline) (r 
 
 // assembly is what the steps need of an edit that has been built.
 type assembly struct {
+	// edit always has its Spec and Effect, and the rest if it restarts nodes.
 	edit  trial.Edit
 	files files.Facts
 	// floor is for the journal, and seal for the status.
@@ -167,7 +173,7 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	metadata.Build(want, base, &spec)
 	nodes.Annotate(base, &spec)
 	nodes.Brake(base, &spec)
-	effect, note := step.Sort(base, spec), want.Note(saved.Restores)
+	effect, note := step.Sort(base, spec, pools.Moves), want.Note(saved.Restores)
 	cluster, fits := finish(want, base, spec, note)
 
 	// What would keep a pod from starting is only a warning while none has to.
@@ -197,9 +203,9 @@ func assemble(look *compose.Request, want *model.Cluster, base *model.Baseline, 
 	memory.Restores = saved.Restores
 	record, seal := base.Record(look, want, pools.Shape, note, memory)
 	plan.Items = slices.Concat(namespace.Build(want), []compose.Item{record, cluster}, items)
-	built.floor, built.seal = pools.Floor, seal
+	built.floor, built.seal, built.edit = pools.Floor, seal, trial.Edit{Effect: effect, Spec: spec}
 	if len(effect.Restarts) > 0 {
-		built.edit = trial.Edit{Effect: effect, Spec: spec, Plugins: outside.Downloads, Crowded: trial.Crowds(look, want, base, effect), Policy: network.TrialPolicy(want, outside)}
+		built.edit.Plugins, built.edit.Crowded, built.edit.Policy = outside.Downloads, trial.Crowds(look, want, base, effect), network.TrialPolicy(want, outside)
 	}
 	return built
 }

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/namespace"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
@@ -18,6 +19,14 @@ func clusterItem(want *model.Cluster, base *model.Baseline) compose.Item {
 		Key: model.KeyCluster, Ref: want.ClusterRef(), Adopt: model.IsTrue(want.Spec.Adopt), Unready: !base.Serving(),
 		Remedy: "choose another name, or set adopt to true to take over a cluster that has no other owner",
 	}
+}
+
+// takenNames is for a spec that is too broken to be built.
+func takenNames(look *compose.Request, want *model.Cluster, base *model.Baseline) compose.Problems {
+	if !want.Identified() {
+		return nil
+	}
+	return look.Conflicts(append(namespace.Build(want), clusterItem(want, base)))
 }
 
 // finish returns the OpenSearchCluster, and refuses one that could not be stored.

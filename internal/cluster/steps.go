@@ -72,7 +72,7 @@ func lookAfter(look *compose.Request, steps *step.Steps, want *model.Cluster, ba
 
 	// An edit that restarts nodes is tried, then a drain makes way for it, and its snapshot comes last, to be fresh.
 	restarts := len(built.edit.Restarts) > 0
-	accepted := len(plan.Problems) == 0 && !plan.Held && (!restarts && !base.Shrinking(runs) || look.Admits(*plan))
+	accepted := len(plan.Problems) == 0 && !plan.Held && (!restarts && !base.Shrinking(runs) || !look.Obstacles(*plan).Held)
 	if restarts && accepted {
 		plan.Join(files.Inspect(steps, runs, base, built.files))
 	}

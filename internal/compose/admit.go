@@ -40,10 +40,10 @@ func (r *Request) Conflicts(items []Item) Problems {
 	return conflicts
 }
 
-// Admits reports whether nothing but the plan itself would keep its items from being applied.
-func (r *Request) Admits(plan Plan) bool {
+// Obstacles returns what, besides the plan itself, would keep its items from being applied.
+func (r *Request) Obstacles(plan Plan) Report {
 	_, conflicts, blocks := r.admit(plan, plan.Items)
-	return len(conflicts) == 0 && !blocks.Failed()
+	return Report{Problems: conflicts, Findings: blocks, Held: len(conflicts) > 0 || blocks.Failed()}
 }
 
 func (a *admission) mayCreate(item Item) bool {

@@ -25,7 +25,9 @@ type Request struct {
 	Problems Problems
 	Observed Composed
 	// Fetched returns Crossplane's answer to a query, once it has one.
-	Fetched func(key string) ([]*Object, bool)
+	Fetched func(key string, q Query) ([]*Object, bool)
+	// Sure is for a preview that can read only a part of a control plane. It tells the queries of that part.
+	Sure func(Query) bool
 	// Random is read for a user's first password, and for nothing else.
 	Random io.Reader
 	// Image is the function's own, if its build stamped one.
@@ -70,7 +72,7 @@ func (r *Request) ask(q Query) (objects []*Object, answered bool) {
 		r.queries, r.answers = map[string]Query{}, map[string][]*Object{}
 	}
 	r.queries[key] = q
-	objects, answered = r.Fetched(key)
+	objects, answered = r.Fetched(key, q)
 	if !answered {
 		r.pending = true
 		return nil, false
@@ -105,7 +107,7 @@ func (r *Request) List(q Query) []*Object {
 // None reports whether a query selects nothing on a live control plane.
 func (r *Request) None(q Query) bool {
 	objects, answered := r.ask(q)
-	return answered && len(objects) == 0 && r.Live()
+	return answered && len(objects) == 0 && (r.Live() || r.Sure != nil && r.Sure(q))
 }
 
 // KubeSystem is the Namespace that every live control plane has.
@@ -162,10 +164,13 @@ const OwnerAnnotation = v1alpha1.Group + "/owner"
 // because a claim's XR gets a new name each time.
 func (r *Request) Owner() string {
 	if r.Claim != nil {
-		return r.Claim.Kind.Name + "/" + r.Claim.Namespace + "/" + r.Claim.Name
+		return r.Claim.AsOwner()
 	}
-	return r.XR.Kind + "/" + r.XR.Metadata.Namespace + "/" + r.XR.Metadata.Name
+	return r.XR.Ref().AsOwner()
 }
+
+// AsOwner is the OwnerAnnotation of what a claim or XR has asked for.
+func (r Ref) AsOwner() string { return r.Kind.Name + "/" + r.Namespace + "/" + r.Name }
 
 // Owns reports whether an object is this XR's to compose.
 func (r *Request) Owns(o *Object) bool {

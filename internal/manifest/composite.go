@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 )
@@ -32,4 +33,14 @@ func Composite(applied *Object) *Object {
 		xr.SetNamespace("")
 	}
 	return xr
+}
+
+// IsComposite reports whether an object is of one of the five kinds that users apply.
+func IsComposite(o *Object) bool {
+	return o.GetAPIVersion() == v1alpha1.APIVersion && slices.Contains([]string{v1alpha1.KindClaim, v1alpha1.KindInstance, v1alpha1.KindCluster, v1alpha1.KindOperator, v1alpha1.KindBootstrap}, o.GetKind())
+}
+
+// IsNamespaced reports whether it is of a team's kind.
+func IsNamespaced(o *Object) bool {
+	return o.GetKind() == v1alpha1.KindClaim || o.GetKind() == v1alpha1.KindInstance
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	stream "go.yaml.in/yaml/v2"
+	merging "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
@@ -33,8 +35,14 @@ func Read(path string) ([]*Object, error) {
 // Parse returns the objects of a YAML stream, with each List opened. It refuses
 // a key that appears twice, since one of the two would be lost.
 func Parse(text []byte) ([]*Object, error) {
+	// kubectl's parser, when it is strict, also refuses a key that overrides a merged one.
+	merges := bytes.Contains(text, []byte("<<"))
 	decoder := stream.NewDecoder(bytes.NewReader(text))
-	decoder.SetStrict(true)
+	if decoder.SetStrict(!merges); merges {
+		if err := checkKeys(text); err != nil {
+			return nil, err
+		}
+	}
 	var objects []*Object
 	for n := 1; ; n++ {
 		var document any
@@ -54,19 +62,27 @@ func Parse(text []byte) ([]*Object, error) {
 	}
 }
 
+func checkKeys(text []byte) (err error) {
+	for decoder := merging.NewDecoder(bytes.NewReader(text)); err == nil; {
+		err = decoder.Decode(new(any))
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
 func objectsOf(document any) ([]*Object, error) {
-	text, err := stream.Marshal(document)
-	if err == nil {
-		text, err = yaml.YAMLToJSON(text)
-	}
-	o := &Object{}
-	if err == nil {
-		err = json.Unmarshal(text, &o.Object)
-	}
+	value, err := asJSON(document)
 	if err != nil {
 		return nil, err
 	}
-	if o.GetKind() != "List" {
+	fields, isMap := value.(map[string]any)
+	if !isMap {
+		return nil, errors.New("it has no fields, such as kind")
+	}
+	o := &Object{Object: fields}
+	if !strings.HasSuffix(o.GetKind(), "List") || !o.IsList() {
 		return []*Object{o}, nil
 	}
 	list, err := o.ToList()
@@ -78,6 +94,38 @@ func objectsOf(document any) ([]*Object, error) {
 		objects[i] = &list.Items[i]
 	}
 	return objects, nil
+}
+
+// asJSON gives what kubectl gets by way of JSON text, which would take three times as long.
+func asJSON(value any) (_ any, err error) {
+	switch v := value.(type) {
+	case map[any]any:
+		fields := make(map[string]any, len(v))
+		for key, field := range v {
+			if fields[fmt.Sprint(key)], err = asJSON(field); err != nil {
+				return nil, err
+			}
+		}
+		return fields, nil
+	case []any:
+		for i := range v {
+			if v[i], err = asJSON(v[i]); err != nil {
+				return nil, err
+			}
+		}
+	case int:
+		return int64(v), nil
+	case string:
+		return strings.ToValidUTF8(v, "\uFFFD"), nil
+	case bool, nil:
+	default:
+		text, err := json.Marshal(v)
+		if err == nil {
+			err = json.Unmarshal(text, &value)
+		}
+		return value, err
+	}
+	return value, nil
 }
 
 // Format writes objects as a YAML stream.

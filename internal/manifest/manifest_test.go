@@ -1,8 +1,12 @@
 package manifest_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
 
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -23,9 +27,22 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 }
 
 func TestAnAmbiguousFileIsRefused(t *testing.T) {
-	for text, want := range map[string]string{"spec:\n  nodes: 3\n  nodes: 5\n": `line 3: key "nodes" already set`, "just text": "not a Kubernetes object"} {
+	for text, want := range map[string]string{
+		"spec:\n  nodes: 3\n  nodes: 5\n": `line 3: key "nodes" already set`, "just text": "not a Kubernetes object",
+		"a: &a {b: 1}\nc: {<<: *a, b: 2, b: 3}": `"b" already defined`, "a: .nan": "NaN",
+	} {
 		if _, err := manifest.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAMergeKeyReadsAsInKubectl(t *testing.T) {
+	const text = "kind: A\nmore: [yes, 1.0, 1.5, 0x10, 2027-01-02, {1: a}]\npools:\n- &pool {name: a, nodes: 2}\n- {<<: *pool, name: b}\n"
+	var want map[string]any
+	object.Check(json.Unmarshal(object.Must(yaml.YAMLToJSON([]byte(text))), &want))
+	got := object.Must(manifest.Parse([]byte(text)))[0]
+	if object.Equal(t, object.At(got, "pools.1"), "{name: b, nodes: 2}"); !reflect.DeepEqual(got.Object, want) {
+		t.Errorf("got %#v, want %#v", got.Object, want)
 	}
 }

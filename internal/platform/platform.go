@@ -60,7 +60,7 @@ func claimFor(input *structpb.Struct, plan string) *compose.Request {
 	}
 	xr, _ := structpb.NewStruct(map[string]any{"apiVersion": v1alpha1.APIVersion, "kind": v1alpha1.KindCluster, "metadata": map[string]any{"name": "search"}, "spec": spec})
 	look := wire.Request(&fnv1.RunFunctionRequest{Input: input, Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: xr}}})
-	look.Fetched, look.Random = func(string) ([]*compose.Object, bool) { return nil, true }, rand.Reader
+	look.Fetched, look.Random = func(string, compose.Query) ([]*compose.Object, bool) { return nil, true }, rand.Reader
 	return look
 }
 

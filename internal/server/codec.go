@@ -12,18 +12,35 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// maxFastBytes bounds recursion, on which vtprotobuf has no limit of its own.
-const maxFastBytes = 256 << 10
+// undecoded is a request that the gate has yet to let in.
+type undecoded []byte
 
-// codec reads the objects in a request with vtprotobuf. The standard decoder
-// fills each of their maps by reflection, which is the largest cost of a call.
+// codec is the standard one, but for undecoded.
 type codec struct{ encoding.CodecV2 }
 
 func (c codec) Unmarshal(data mem.BufferSlice, into any) error {
-	if req, ok := into.(*fnv1.RunFunctionRequest); ok && data.Len() <= maxFastBytes {
-		return unmarshal(data.Materialize(), req.ProtoReflect())
+	if wire, ok := into.(*undecoded); ok {
+		*wire = data.Materialize()
+		return nil
 	}
 	return c.CodecV2.Unmarshal(data, into)
+}
+
+// decode reads the objects in a request with vtprotobuf. The standard decoder
+// fills each of their maps by reflection, which is the largest cost of a call.
+func decode(wire undecoded) (*fnv1.RunFunctionRequest, error) {
+	req := &fnv1.RunFunctionRequest{}
+	return req, unmarshal(wire, req.ProtoReflect())
+}
+
+// nextField has a payload only for a field of bytes, and a negative length for a fault.
+func nextField(wire []byte) (number protowire.Number, payload []byte, length int) {
+	number, kind, length := protowire.ConsumeField(wire)
+	if length > 0 && kind == protowire.BytesType {
+		_, _, tag := protowire.ConsumeTag(wire)
+		payload, _ = protowire.ConsumeBytes(wire[tag:])
+	}
+	return number, payload, length
 }
 
 // unmarshal descends to each Struct, and leaves every other field to protobuf.
@@ -32,14 +49,12 @@ func unmarshal(wire []byte, into protoreflect.Message) error {
 		return (*vtstruct.Struct)(object).UnmarshalVT(wire)
 	}
 	for len(wire) > 0 {
-		number, kind, length := protowire.ConsumeField(wire)
+		number, payload, length := nextField(wire)
 		if length < 0 {
 			return protowire.ParseError(length)
 		}
 		var err error
-		if field := into.Descriptor().Fields().ByNumber(number); kind == protowire.BytesType && holdsMessages(field) {
-			_, _, tag := protowire.ConsumeTag(wire)
-			payload, _ := protowire.ConsumeBytes(wire[tag:])
+		if field := into.Descriptor().Fields().ByNumber(number); payload != nil && holdsMessages(field) {
 			err = unmarshalField(payload, into, field)
 		} else {
 			err = proto.UnmarshalOptions{Merge: true}.Unmarshal(wire[:length], into.Interface())

@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
-	"google.golang.org/grpc/encoding"
-	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/functionopensearch/function-opensearch/internal/cluster"
@@ -21,7 +19,8 @@ func FuzzCodec(f *testing.F) {
 	f.Add(object.Must(proto.Marshal(p.Request)))
 	f.Add(object.Must(proto.Marshal(sim.Production(f, sim.Of(cluster.Compose)).Request)))
 	f.Fuzz(func(t *testing.T, wire []byte) {
-		_ = unmarshal(wire, new(fnv1.RunFunctionRequest).ProtoReflect())
+		_, _ = decode(wire)
+		_, _ = weightOf(wire, new(fnv1.RunFunctionRequest).ProtoReflect().Descriptor(), 0)
 
 		want, got := &fnv1.RunFunctionRequest{}, &fnv1.RunFunctionRequest{}
 		if (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(wire, want) != nil {
@@ -35,13 +34,15 @@ func FuzzCodec(f *testing.F) {
 
 // BenchmarkDecode is why the codec exists.
 func BenchmarkDecode(b *testing.B) {
-	wire := mem.BufferSlice{mem.SliceBuffer(object.Must(proto.Marshal(sim.Production(b, sim.Of(cluster.Compose)).Request)))}
-	standard := encoding.GetCodecV2("proto")
-	for name, c := range map[string]encoding.CodecV2{"standard": standard, "ours": codec{standard}} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				object.Check(c.Unmarshal(wire, &fnv1.RunFunctionRequest{}))
-			}
-		})
-	}
+	wire := object.Must(proto.Marshal(sim.Production(b, sim.Of(cluster.Compose)).Request))
+	b.Run("standard", func(b *testing.B) {
+		for b.Loop() {
+			object.Check(proto.Unmarshal(wire, &fnv1.RunFunctionRequest{}))
+		}
+	})
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			object.Must(decode(wire))
+		}
+	})
 }

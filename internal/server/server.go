@@ -25,11 +25,9 @@ import (
 const (
 	// drainLimit ends a drain before Kubernetes' 30 seconds of grace do.
 	drainLimit = 25 * time.Second
-	// maxCalls bounds memory when a whole fleet reconciles at once. Crossplane's
-	// client queues the rest.
-	maxCalls = 8
-	workers  = 2
-	window   = 1 << 20
+	workers    = 2
+	// streamWindow is what a call can send before it is let in.
+	streamWindow, connectionWindow = 128 << 10, 1 << 20
 )
 
 // Options configure Serve.
@@ -63,10 +61,10 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, o Options) 
 	server := grpc.NewServer(grpc.Creds(transport), grpc.MaxRecvMsgSize(o.MaxRequestBytes), grpc.MaxConcurrentStreams(maxCalls),
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(protocodec.Name)}),
 		// Workers keep their grown stacks, and a fixed window needs no pings to size it.
-		grpc.NumStreamWorkers(workers), grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))
+		grpc.NumStreamWorkers(workers), grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(connectionWindow))
 	checks := health.NewServer()
 	checks.SetServingStatus(fnv1.FunctionRunnerService_ServiceDesc.ServiceName, healthv1.HealthCheckResponse_SERVING)
-	fnv1.RegisterFunctionRunnerServiceServer(server, fn)
+	server.RegisterService(gated(fn, o.MaxRequestBytes), fn)
 	healthv1.RegisterHealthServer(server, checks)
 
 	failed := make(chan error, 1)

@@ -31,6 +31,6 @@ spec:
   selector: {a: b}
   ports: [{port: 9200, nodePort: 30000}, {port: 80}]
 status: {a: b}`)))
-	fixture.Equal(t, kept(object(observed.GetStructValue()), nil).AsMap(),
+	fixture.Equal(t, kept(Object(observed.GetStructValue()), nil).AsMap(),
 		"{apiVersion: v1, kind: Service, metadata: {name: a, namespace: b, labels: {ours: a}}, spec: {selector: {a: b}, ports: [{port: 9200}]}}")
 }

@@ -29,21 +29,21 @@ var (
 func Request(req *fnv1.RunFunctionRequest) *compose.Request {
 	xr := req.GetObserved().GetComposite().GetResource()
 	r := &compose.Request{
-		XR:       object(xr),
+		XR:       Object(xr),
 		Spec:     spec(xr.GetFields()["spec"]),
 		Observed: make(map[string]*compose.Object, len(req.GetObserved().GetResources())),
-		Fetched: func(key string) ([]*compose.Object, bool) {
+		Fetched: func(key string, _ compose.Query) ([]*compose.Object, bool) {
 			found, ok := answer(req, key)
 			objects := make([]*compose.Object, len(found))
 			for i, item := range found {
-				objects[i] = object(item)
+				objects[i] = Object(item)
 			}
 			return objects, ok
 		},
 	}
 	r.Claim = claim(r.XR)
 	for key, resource := range req.GetObserved().GetResources() {
-		r.Observed[key] = object(resource.GetResource())
+		r.Observed[key] = Object(resource.GetResource())
 	}
 	for _, name := range slices.Sorted(maps.Keys(xr.GetFields())) {
 		if !slices.Contains(topLevel, name) {
@@ -56,7 +56,8 @@ func Request(req *fnv1.RunFunctionRequest) *compose.Request {
 	return r
 }
 
-func object(source *structpb.Struct) *compose.Object {
+// Object reads a resource.
+func Object(source *structpb.Struct) *compose.Object {
 	if source.GetFields() == nil {
 		source = &structpb.Struct{Fields: fieldMap{}}
 	}

@@ -17,7 +17,9 @@ const (
 	ttlPulsing   = 8 * time.Second
 	ttlThrottled = 30 * time.Second
 	ttlUnwatched = time.Minute
-	ttlResting   = 5 * time.Minute
+	ttlFailed    = 5 * time.Minute
+	// Each reconcile applies every resource again, and all that could need one at rest is watched.
+	ttlResting = time.Hour
 )
 
 func ttlOf(req *fnv1.RunFunctionRequest, result compose.Result) time.Duration {
@@ -28,10 +30,12 @@ func ttlOf(req *fnv1.RunFunctionRequest, result compose.Result) time.Duration {
 		return ttlChanging
 	case result.Pulsing:
 		return ttlPulsing
-	case compose.Throttled(object(req.GetObserved().GetComposite().GetResource())):
+	case compose.Throttled(Object(req.GetObserved().GetComposite().GetResource())):
 		return ttlThrottled
 	case !watches(req, result):
 		return ttlUnwatched
+	case result.Summary.Failed:
+		return ttlFailed
 	}
 	return ttlResting
 }

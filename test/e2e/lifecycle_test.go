@@ -182,6 +182,12 @@ func (p *plane) testRestarts(t *testing.T) {
 		set := kube.Ref(upstream.StatefulSetKind, "restarts/search-nodes")
 		p.Edit(t, set, fmt.Sprintf("{replicas: %d}", replicas))
 		p.PatchStatus(t, set, fmt.Sprintf("status: {observedGeneration: %d, replicas: %d, readyReplicas: %[2]d, updatedReplicas: %[2]d}", p.Get(set).GetGeneration(), replicas))
+		if victim == p.function {
+			// This is what deploy/health goes by.
+			p.AwaitCondition(t, claim, v1alpha1.ConditionAvailable, "Unknown")
+			down := p.Get(claim)
+			object.Equal(t, []any{kube.Condition(down, v1alpha1.ConditionAvailable).Reason, kube.Condition(down, "Synced").Status}, `[FatalError, "True"]`)
+		}
 		victim.Start()
 	}
 	p.AwaitField(t, clusterIn("restarts"), "spec.nodePools.0.replicas", "3")

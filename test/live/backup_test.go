@@ -73,7 +73,7 @@ func (c *cluster) testUnreachableStore(t *testing.T) {
 // testRecovery applies one spec in two namespaces, as a drill does in two Kubernetes clusters.
 func (s *suite) testRecovery(t *testing.T) {
 	needStore(t)
-	first, second := s.newCluster("first"), s.newCluster("second")
+	first, second := s.newCluster("lost"), s.newCluster("recovered")
 	defer first.remove()
 	defer second.remove()
 	snapshots, _ := storeFields(t)

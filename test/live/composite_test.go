@@ -41,11 +41,8 @@ const handWritten = `{general: {serviceName: search, version: 3.5.0, setVMMaxMap
 
 func (s *suite) testAdoption(t *testing.T) {
 	c := s.sharedPlain(t, object.Value(handWritten))
-	uid, settings := s.Get(c.operated()).GetUID(), "{}"
-	if object.At(s.Get(c.operated()), "spec.general.additionalConfig.node") != nil {
-		settings = awkwardSettings
-	}
-	c.composite = object.Patch(c.manifest(v1alpha1.KindClaim, settings), "spec: {adopt: true}")
+	uid := s.Get(c.operated()).GetUID()
+	c.composite = c.imported(t)
 	c.watcher.follow(c.composite)
 	s.Apply(t, c.composite)
 	s.Await(t, object.Secret(c.id("-connection")))

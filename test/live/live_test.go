@@ -22,6 +22,7 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/test/kube"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/plugin"
 )
 
 var (
@@ -38,6 +39,7 @@ type suite struct {
 
 	config    *rest.Config
 	clientset *kubernetes.Clientset
+	plugin    plugin.Plugin
 	// run makes names unique.
 	run string
 
@@ -58,7 +60,7 @@ func TestLive(t *testing.T) {
 	restConfig.QPS, restConfig.WarningHandler = -1, rest.NoWarnings{}
 	s := &suite{
 		Client: kube.Client{API: object.Must(client.New(restConfig, client.Options{})), Patience: 12 * time.Minute},
-		config: restConfig, clientset: kubernetes.NewForConfigOrDie(restConfig), run: strings.ToLower(rand.Text()[:5]), t: t,
+		config: restConfig, clientset: kubernetes.NewForConfigOrDie(restConfig), run: strings.ToLower(rand.Text()[:5]), t: t, plugin: plugin.Install(t),
 	}
 	if _, err := s.Read(packagedComposition); err != nil {
 		t.Fatalf("The packages are not installed, or cannot be reached: %v", err)
@@ -84,6 +86,8 @@ func TestLive(t *testing.T) {
 		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }
 		t.Run("ready", c((*cluster).testReady))
 		t.Run("application", c((*cluster).testApplication))
+		t.Run("request", c((*cluster).testRequest))
+		t.Run("preview", c((*cluster).testPreview))
 		t.Run("settings", c((*cluster).testSettings))
 		t.Run("trial", c((*cluster).testTrial))
 		t.Run("undo", c((*cluster).testUndo))

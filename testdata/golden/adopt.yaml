@@ -9,7 +9,7 @@ status:
   phase: Ready
   ready: true
   reason: Available
-  seal: ef37ed0c2fb4a281f9d4443b50f6ec6a
+  seal: 90c88fbf8c36dca8795da8b655579b47
   snapshotRepository: ""
   version: 3.1.0
 ---
@@ -18,7 +18,7 @@ kind: OpenSearchCluster
 metadata:
   annotations:
     crossplane.io/composition-resource-name: cluster
-    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.1.0","nodes":3,"roles":["cluster_manager","data"],"resources":{"requests":{"cpu":1,"memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"30Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"baseline","poolName":"masters","pools":[],"placement":{"spreadAcrossZones":false},"settings":{"indices.query.bool.max_clause_count":"4096"},"adopt":true}}'
+    opensearch.fn.crossplane.io/applied: '{"format":1,"spec":{"name":"search","namespace":"shop","lifecycle":"external-retain","profile":"development","version":"3.1.0","nodes":3,"roles":["cluster_manager","data"],"resources":{"requests":{"cpu":1,"memory":"4Gi"},"limits":{"memory":"4Gi"}},"storage":{"size":"30Gi"},"tls":{"source":"generated"},"networkPolicy":{"enabled":false},"deletionProtection":false,"podSecurity":"privileged","poolName":"masters","pools":[],"placement":{"spreadAcrossZones":false},"settings":{"indices.query.bool.max_clause_count":"4096"},"adopt":true},"mmap":"pod"}'
     opensearch.fn.crossplane.io/owner: OpenSearchClusterClaim/shop/search
   name: search
   namespace: shop
@@ -37,14 +37,13 @@ spec:
   general:
     additionalConfig:
       indices.query.bool.max_clause_count: "4096"
-      node.store.allow_mmap: "false"
       plugins.security.ssl.http.enforce_cert_reload_dn_verification: "false"
     httpPort: 9200
     podSecurityContext:
       fsGroup: 1000
       fsGroupChangePolicy: OnRootMismatch
     serviceName: search
-    setVMMaxMapCount: false
+    setVMMaxMapCount: true
     version: 3.1.0
   initHelper:
     image: docker.io/library/busybox:1.37.0
@@ -56,7 +55,7 @@ spec:
         memory: 512Mi
   nodePools:
   - annotations:
-      opensearch.fn.crossplane.io/pods: e9f4c8a3a81fcc03
+      opensearch.fn.crossplane.io/pods: 73d14846bcb058db
       opensearch.org/last-applied: none
     component: masters
     diskSize: 30Gi
@@ -130,7 +129,7 @@ spec:
 ---
 apiVersion: v1
 data:
-  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNob3AiLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy4xLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoxLCJtZW1vcnkiOiI0R2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjRHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6ImJhc2VsaW5lIiwicG9vbE5hbWUiOiJtYXN0ZXJzIiwicG9vbHMiOltdLCJwbGFjZW1lbnQiOnsic3ByZWFkQWNyb3NzWm9uZXMiOmZhbHNlfSwic2V0dGluZ3MiOnsiaW5kaWNlcy5xdWVyeS5ib29sLm1heF9jbGF1c2VfY291bnQiOiI0MDk2In0sImFkb3B0Ijp0cnVlfX0=
+  applied.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibmFtZSI6InNlYXJjaCIsIm5hbWVzcGFjZSI6InNob3AiLCJsaWZlY3ljbGUiOiJleHRlcm5hbC1yZXRhaW4iLCJwcm9maWxlIjoiZGV2ZWxvcG1lbnQiLCJ2ZXJzaW9uIjoiMy4xLjAiLCJub2RlcyI6Mywicm9sZXMiOlsiY2x1c3Rlcl9tYW5hZ2VyIiwiZGF0YSJdLCJyZXNvdXJjZXMiOnsicmVxdWVzdHMiOnsiY3B1IjoxLCJtZW1vcnkiOiI0R2kifSwibGltaXRzIjp7Im1lbW9yeSI6IjRHaSJ9fSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sIm5ldHdvcmtQb2xpY3kiOnsiZW5hYmxlZCI6ZmFsc2V9LCJkZWxldGlvblByb3RlY3Rpb24iOmZhbHNlLCJwb2RTZWN1cml0eSI6InByaXZpbGVnZWQiLCJwb29sTmFtZSI6Im1hc3RlcnMiLCJwb29scyI6W10sInBsYWNlbWVudCI6eyJzcHJlYWRBY3Jvc3Nab25lcyI6ZmFsc2V9LCJzZXR0aW5ncyI6eyJpbmRpY2VzLnF1ZXJ5LmJvb2wubWF4X2NsYXVzZV9jb3VudCI6IjQwOTYifSwiYWRvcHQiOnRydWV9LCJtbWFwIjoicG9kIn0=
   record.json: eyJmb3JtYXQiOjEsInNwZWMiOnsibGlmZWN5Y2xlIjoiZXh0ZXJuYWwtcmV0YWluIiwicHJvZmlsZSI6ImRldmVsb3BtZW50IiwidmVyc2lvbiI6IjMuMS4wIiwibm9kZXMiOjMsInJvbGVzIjpbImNsdXN0ZXJfbWFuYWdlciIsImRhdGEiXSwic3RvcmFnZSI6eyJzaXplIjoiMzBHaSJ9LCJ0bHMiOnsic291cmNlIjoiZ2VuZXJhdGVkIn0sInBvb2xOYW1lIjoibWFzdGVycyIsInBvb2xzIjpbXX0sInNoYXBlIjp7InZlcnNpb24iOiIzLjEuMCIsInBvb2xzIjpbeyJuYW1lIjoibWFzdGVycyIsInJlcGxpY2FzIjozLCJyb2xlcyI6WyJjbHVzdGVyX21hbmFnZXIiLCJkYXRhIl0sInN0b3JhZ2UiOnsic2l6ZSI6IjMwR2kifX1dfSwiZm9ybWVkIjp0cnVlfQ==
 kind: Secret
 metadata:

@@ -63,6 +63,7 @@ func guardAdoption(want *model.Cluster, base *model.Baseline, r *compose.Report)
 			r.Refuse("spec.adopt", "%s manages %s and would prune it; annotate it with %s=%s and remove it from %[1]s first", m.tool, existing.Ref(), m.keepKey, m.keepValue)
 		}
 	}
+	guardMmap(want, base, r)
 	if want.OwnsNamespace() {
 		r.Refuse("spec.lifecycle", "an adopted cluster's Namespace is not ours to delete; use external-retain or external-delete")
 	}

@@ -2,15 +2,15 @@ package adopt
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/tree"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -28,106 +28,103 @@ var (
 	poolBudget = regexp.MustCompile(`^spec\.nodePools\[[^]]*\]\.pdb\.`)
 	// bookkeeping are the annotations that we keep for ourselves.
 	bookkeeping = regexp.MustCompile(`\.annotations\.(opensearch\.fn\.crossplane\.io/[a-z]+|opensearch\.org/last-applied)$`)
+	// byEntry are parts whose members each have a way out of their own.
+	byEntry = regexp.MustCompile(`\.(additionalConfig|env|pluginsList|additionalVolumes|snapshotRepositories|labels|annotations|nodeSelector)$`)
+	poolJVM = regexp.MustCompile(`^spec\.nodePools\[([^]]*)\]\.jvm$`)
 	// freeForm are maps in which "false" and "0" are still settings.
 	freeForm = regexp.MustCompile(`\.(additionalConfig|settings|nodeSelector|labels|annotations)\.`)
 )
 
+// Difference is a part of the existing spec that ours does not say.
+type Difference struct {
+	// Path is the operator's. Value and Ours show no secret, and Ours is empty if the part would be dropped.
+	Path, Value, Ours string
+	Counterpart
+}
+
 // Compare refuses to adopt a cluster unless our spec says all that
 // its own does. Changes can follow, as edits.
 func Compare(want *model.Cluster, base *model.Baseline, wanted upstream.ClusterSpec) (r compose.Report) {
-	if !base.Adopting {
-		return r
-	}
-	existing := keyedLeaves(compose.As[struct {
-		Spec any `json:"spec"`
-	}](base.Cluster).Spec)
-	ours := keyedLeaves(model.Plain(wanted))
-	for _, path := range slices.Sorted(maps.Keys(existing)) {
-		value := existing[path]
-		unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path) || strings.HasSuffix(path, "].operator") && value == `"Equal"`
-		if _, setting, isSetting := strings.Cut(path, "].additionalConfig."); isSetting {
-			ours[path] = cmp.Or(ours[path], ours["spec.general.additionalConfig."+setting])
+	for _, d := range Differences(want, base, wanted) {
+		change, wayOut := "dropped", cmp.Or(d.Advice, "no field has it, so remove it there first")
+		if d.Ours != "" {
+			change = "changed to " + compose.Quote(d.Ours)
 		}
-		unused := strings.HasPrefix(path, "spec.dashboards.") && !base.Running.Spec.Dashboards.Enable && !strings.Contains(path, "opensearchCredentialsSecret")
-		budgeted := poolBudget.MatchString(path) && model.IsSet(want.Spec.PodDisruptionBudget)
-		if unset || unused || budgeted || filledIn[path] == value || guarded.MatchString(path) || bookkeeping.MatchString(path) || model.SameLeaf(path, value, ours[path]) {
-			continue
+		if d.Field != "" {
+			wayOut = "set " + d.Field + " to match, or change it there first"
 		}
-		change := "dropped"
-		if ours[path] != "" {
-			change = "changed"
-		}
-		// Values stay out of the message: a hand-written spec may hold secrets.
-		r.Refuse("spec.adopt", "%s of %s would be %s; give this spec the same value if it has such a field, or else remove it there first", path, base.Cluster.Ref(), change)
+		r.Refuse("spec.adopt", "%s of %s is %s, and would be %s; %s", d.Path, base.Cluster.Ref(), compose.Quote(d.Value), change, wayOut)
 	}
 	return r
 }
 
-// keyedLeaves maps each path of a spec to its value as JSON. It names a list's items
-// by what identifies them, so that order does not count.
-func keyedLeaves(spec any) map[string]string {
-	found := map[string]string{}
-	var walk func(path string, value any)
-	walk = func(path string, value any) {
-		switch v := value.(type) {
-		case map[string]any:
-			if strings.HasSuffix(path, ".additionalConfig") {
-				v = meant(v)
-			}
-			for name, field := range v {
-				walk(path+"."+name, field)
-			}
-		case []any:
-			for i, item := range v {
-				walk(path+"["+itemKey(item, i)+"]", item)
-			}
-		default:
-			found[path] = model.JSON(v)
-		}
+// Differences are sorted by path. A part of which ours has nothing is one.
+func Differences(want *model.Cluster, base *model.Baseline, wanted upstream.ClusterSpec) []Difference {
+	if !base.Adopting {
+		return nil
 	}
-	walk("spec", spec)
+	existing := compose.As[struct {
+		Spec any `json:"spec"`
+	}](base.Cluster).Spec
+	ours, _ := model.Plain(wanted).(map[string]any)
+	return append(comparison{want, base, Meant(wanted.General.AdditionalConfig)}.walk("spec", existing, ours), movedRepositories(base.Running.Spec.General, wanted.General)...)
+}
+
+type comparison struct {
+	want   *model.Cluster
+	base   *model.Baseline
+	shared map[string]string
+}
+
+func (c comparison) walk(path string, existing, ours any) (found []Difference) {
+	if strings.HasSuffix(path, ".additionalConfig") {
+		settings := Meant(model.Recast[map[string]string](ours))
+		if strings.HasPrefix(path, "spec.nodePools[") {
+			settings = model.Overlaid(c.shared, settings)
+		}
+		existing, ours = model.Plain(Meant(textsOf(existing))), model.Plain(settings)
+	}
+	parts, ourParts := tree.Children(path, existing), tree.Children(path, ours)
+	for _, child := range slices.Sorted(maps.Keys(parts)) {
+		found = append(found, c.walk(child, parts[child], ourParts[child])...)
+	}
+	if parts == nil && !c.harmless(path, existing, ours) || len(found) > 0 && ours == nil && !byEntry.MatchString(path) {
+		return []Difference{{path, tree.Shown(path, existing), tree.Shown(path, ours), counterpartOf(path, c.want)}}
+	}
 	return found
 }
 
-func itemKey(item any, i int) string {
-	switch v := item.(type) {
-	case string:
-		if !strings.ContainsAny(v, "@?") {
-			return v
-		}
-	case map[string]any:
-		for _, field := range []string{"component", "name", "key", "topologyKey"} {
-			if key, ok := v[field].(string); ok {
-				return key
-			}
+func (c comparison) harmless(path string, existing, ours any) bool {
+	value, ourValue := model.JSON(existing), ""
+	if ours != nil {
+		ourValue = model.JSON(ours)
+	}
+	if match := poolJVM.FindStringSubmatch(path); match != nil {
+		pool, _ := c.want.Pool(v1alpha1.DNSLabel(match[1]))
+		if heap, more := HeapOf(strings.Trim(value, `"`)); heap == pool.HeapMiB() && !more {
+			return true
 		}
 	}
-	return fmt.Sprint(i)
+	unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path) || strings.HasSuffix(path, "].operator") && value == `"Equal"`
+	unused := strings.HasPrefix(path, "spec.dashboards.") && !c.base.Running.Spec.Dashboards.Enable && !strings.Contains(path, "opensearchCredentialsSecret")
+	budgeted := poolBudget.MatchString(path) && model.IsSet(c.want.Spec.PodDisruptionBudget)
+	return unset || unused || budgeted || filledIn[path] == value || guarded.MatchString(path) || bookkeeping.MatchString(path) || model.SameLeaf(path, value, ourValue)
 }
 
-// meant reads entries back as settings, to compare two spellings.
-func meant(config map[string]any) map[string]any {
-	settings := map[string]any{}
-	var add func(key string, value any)
-	add = func(key string, value any) {
-		switch v := value.(type) {
-		case map[string]any:
-			for name, member := range v {
-				add(key+"."+name, member)
-			}
-		case string:
-			settings[key] = v
-		default:
-			settings[key] = model.JSON(v)
+// movedRepositories finds those whose place a setting that we add would change.
+func movedRepositories(existing, ours upstream.General) (found []Difference) {
+	for _, was := range existing.SnapshotRepositories {
+		i := slices.IndexFunc(ours.SnapshotRepositories, func(r upstream.Repository) bool { return r.Name == was.Name })
+		if i < 0 {
+			continue
+		}
+		path, is := "spec.general.snapshotRepositories["+was.Name+"].settings.", ours.SnapshotRepositories[i].Settings
+		if was.Settings["base_path"] == "" {
+			found = append(found, Difference{path + "base_path", `""`, model.JSON(is["base_path"]), Counterpart{Advice: "a cluster's snapshots have a path of their own here, so move them to one, and set base_path there first"}})
+		}
+		if endpoint := ClientEndpoint(existing); was.Settings["endpoint"] == "" && endpoint != "" && endpoint != is["endpoint"] {
+			found = append(found, Difference{path + "endpoint", tree.Shown("", endpoint), tree.Shown("", is["endpoint"]), Counterpart{Field: "spec.snapshots.endpoint"}})
 		}
 	}
-	for key, entry := range config {
-		var value any
-		text, _ := entry.(string)
-		if !strings.ContainsAny(text, `"[{`) || json.Unmarshal([]byte(text), &value) != nil {
-			value = text
-		}
-		add(key, value)
-	}
-	return settings
+	return found
 }

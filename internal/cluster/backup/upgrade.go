@@ -7,16 +7,23 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
+const skip = "set skipSnapshot to true to upgrade without one"
+
+// CheckUpgrade holds a higher version that needs a snapshot, and fails one that cannot have it.
+func CheckUpgrade(want, runs *model.Cluster, base *model.Baseline) (r compose.Report) {
+	from := base.Running.Spec.General.Version
+	r.Held = hasSnapshots(want) && !model.IsTrue(want.Spec.SkipSnapshot) && base.Formed() && !base.Memory.Recovering && model.ParseVersion(from).LessThan(model.ParseVersion(want.Spec.Version))
+	if r.Held && !hasSnapshots(runs) {
+		r.Fail(v1alpha1.ReasonSnapshotFailed, "No snapshot can be taken before the upgrade, since this edit is the one that adds spec.snapshots. Set version back to %s until the cluster is Ready, or %s.", from, skip)
+	}
+	return r
+}
+
 // BeforeUpgrade holds a higher version until there is a snapshot to go back to. It
 // uses the repository that the nodes have now.
-func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Baseline) (r compose.Report) {
-	const skip = "set skipSnapshot to true to upgrade without one"
-	from, to := base.Running.Spec.General.Version, string(want.Spec.Version)
-	if !hasSnapshots(want) || model.IsTrue(want.Spec.SkipSnapshot) || !base.Formed() || base.Memory.Recovering || !model.ParseVersion(from).LessThan(model.ParseVersion(to)) {
-		return r
-	}
-	if r.Held = true; !hasSnapshots(runs) {
-		r.Fail(v1alpha1.ReasonSnapshotFailed, "No snapshot can be taken before the upgrade, since this edit is the one that adds spec.snapshots. Set version back to %s until the cluster is Ready, or %s.", from, skip)
+func BeforeUpgrade(steps *step.Steps, want, runs *model.Cluster, base *model.Baseline) compose.Report {
+	r, to := CheckUpgrade(want, runs, base), string(want.Spec.Version)
+	if !r.Held || r.Failed() {
 		return r
 	}
 	state := steps.Run(step.Task{Name: step.Snapshot, Subject: to, Job: steps.AsItself(runs, step.Snapshot, append(snapshotArgs(runs), "--series=before-"+to)...)})

@@ -169,7 +169,7 @@ func TestTheTTLFollowsTheState(t *testing.T) {
 	p.Run()
 	object.Equal(t, ttl(), "1m0s")
 	p.Watching = true
-	object.Equal(t, []any{ttl(), p.Response.GetContext()}, "[5m0s, null]")
+	object.Equal(t, []any{ttl(), p.Response.GetContext()}, "[1h0m0s, null]")
 	p.Edit("{nodes: 1}").Settle()
 	object.Equal(t, ttl(), "5m0s")
 	object.Patch(p.XR, `status: {conditions: [{type: Responsive, status: "False"}]}`)

@@ -1,6 +1,7 @@
 package indices
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,9 @@ func overlap(a, b string) bool {
 		a, b = b, a
 	}
 	if !strings.Contains(a, "*") {
-		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(b), `\*`, ".*") + "$").MatchString(a)
+		// The schema leaves a pattern no other character that is special here.
+		matches, _ := path.Match(b, a)
+		return matches
 	}
 	// Where both have a star, a long enough name satisfies whatever stands between their ends.
 	start := func(pattern string) string { return strings.Split(pattern, "*")[0] }

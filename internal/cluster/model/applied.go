@@ -26,12 +26,13 @@ type Applied struct {
 	Spec        v1alpha1.ClusterSpec `json:"spec"`
 	AssignedIDs bool                 `json:"assignedIDs,omitempty"`
 	Zoned       bool                 `json:"zoned,omitempty"`
+	Mmap        Mmap                 `json:"mmap,omitempty"`
 	Restores
 }
 
 // Note is the text of AppliedAnnotation.
 func (c *Cluster) Note(restores Restores) string {
-	return JSON(Applied{appliedFormat, c.Taken, c.Spec, c.AssignedIDs, c.Zoned, restores})
+	return JSON(Applied{appliedFormat, c.Taken, c.Spec, c.AssignedIDs, c.Zoned, c.Mmap, restores})
 }
 
 // Unedited reports whether the spec is the one that was last applied.

@@ -35,7 +35,18 @@ type Cluster struct {
 	AssignedIDs bool
 	// Zoned means that every node has been told of its zone, or will be from its first start.
 	Zoned bool
+	// Mmap is empty but for a cluster that used mmap when it was adopted.
+	Mmap Mmap
 }
+
+// Mmap says who raises vm.max_map_count for it.
+type Mmap string
+
+// A privileged container does, or the hosts have it raised already.
+const (
+	MmapByPod  Mmap = "pod"
+	MmapByHost Mmap = "host"
+)
 
 // Pool is a pool with what it inherits filled in.
 type Pool struct {

@@ -30,3 +30,6 @@ func ASCIIJSON(value any) string {
 	}
 	return text.String()
 }
+
+// MmapSetting is off below Pod Security privileged, since nothing then raises the kernel's limit.
+const MmapSetting = "node.store.allow_mmap"

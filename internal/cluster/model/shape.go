@@ -39,23 +39,28 @@ func (s *Shape) Pool(name v1alpha1.DNSLabel) (PoolShape, bool) {
 func shapeOf(running upstream.Cluster) *Shape {
 	s := &Shape{Version: higherVersion(running.Spec.General.Version, running.Status.Version)}
 	for _, p := range running.Spec.NodePools {
-		// The operator gives 30Gi to a pool with no size.
-		size := v1alpha1.Size(p.DiskSize.String())
-		if Bytes(size) == 0 {
-			size = "30Gi"
-		}
-		found := PoolShape{Name: v1alpha1.DNSLabel(p.Component), Replicas: p.Replicas, Roles: []v1alpha1.Role{}, Storage: v1alpha1.Storage{Size: size}}
-		for _, role := range p.Roles {
-			found.Roles = append(found.Roles, canonicalRole(role))
-		}
-		if p.Persistence != nil && p.Persistence.PVC != nil {
-			found.Storage.StorageClassName = v1alpha1.ObjectName(p.Persistence.PVC.StorageClass)
-		}
-		if found.Name != "" {
-			s.Pools = append(s.Pools, found)
+		if p.Component != "" {
+			s.Pools = append(s.Pools, ShapeOf(p))
 		}
 	}
 	return s
+}
+
+// ShapeOf reads a pool of the operator's.
+func ShapeOf(p upstream.NodePool) PoolShape {
+	// The operator gives 30Gi to a pool with no size.
+	size := v1alpha1.Size(p.DiskSize.String())
+	if Bytes(size) == 0 {
+		size = "30Gi"
+	}
+	found := PoolShape{Name: v1alpha1.DNSLabel(p.Component), Replicas: p.Replicas, Roles: []v1alpha1.Role{}, Storage: v1alpha1.Storage{Size: size}}
+	for _, role := range p.Roles {
+		found.Roles = append(found.Roles, canonicalRole(role))
+	}
+	if p.Persistence != nil && p.Persistence.PVC != nil {
+		found.Storage.StorageClassName = v1alpha1.ObjectName(p.Persistence.PVC.StorageClass)
+	}
+	return found
 }
 
 // borneOut cuts a recorded shape down to its volumes, and is nil if there are none.

@@ -109,3 +109,8 @@ func (b *Baseline) NeverStarted(look *compose.Request, want *Cluster, pool v1alp
 	volumes := slices.DeleteFunc(b.Volumes(look, want), func(v Volume) bool { return v.Pool != pool })
 	return len(volumes) > 0 && !slices.ContainsFunc(volumes, func(v Volume) bool { return v.Status.Phase != "Pending" })
 }
+
+// HoldsNothing reports whether a pool's nodes can come and go with no drain.
+func (b *Baseline) HoldsNothing(look *compose.Request, want *Cluster, pool v1alpha1.DNSLabel) bool {
+	return !b.MayHoldData() || b.NeverStarted(look, want, pool)
+}

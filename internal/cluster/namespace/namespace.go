@@ -23,7 +23,7 @@ func Default(look *compose.Request, want *model.Cluster, base *model.Baseline) {
 	}
 	if base.Installation.Restricted() && (base.Cluster == nil || base.RanRestricted()) {
 		level = v1alpha1.Restricted
-	} else if want.Production() {
+	} else if want.Production() || want.Mmap == model.MmapByPod {
 		level = v1alpha1.Privileged
 	}
 	want.Spec.Lifecycle, want.Spec.PodSecurity = cmp.Or(want.Spec.Lifecycle, lifecycle), cmp.Or(want.Spec.PodSecurity, level)

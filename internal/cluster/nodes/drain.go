@@ -24,13 +24,12 @@ type leaver struct {
 	ordinal int32
 }
 
-func nextLeaver(look *compose.Request, want *model.Cluster, base *model.Baseline) leaver {
-	for _, p := range want.Pools {
-		if before, _ := base.Shape.Pool(p.Name); p.Nodes < before.Replicas && !holdsNothing(look, want, base, p.Name) {
-			return leaver{want.Child(fmt.Sprint(p.Name, "-", before.Replicas-1)), p.Name, before.Replicas - 1}
-		}
+func nextLeaver(want *model.Cluster, moves step.Moves) leaver {
+	if len(moves.Drains) == 0 {
+		return leaver{}
 	}
-	return leaver{}
+	pool := moves.Drains[0].From
+	return leaver{want.Child(fmt.Sprint(pool.Name, "-", pool.Replicas-1)), pool.Name, pool.Replicas - 1}
 }
 
 // removing reports whether the operator is at work on a node that has been drained.
@@ -92,7 +91,7 @@ type Edit struct {
 
 // Drain empties the next node to leave. It makes way for an edit that restarts nodes, and holds that edit until it has.
 func Drain(look *compose.Request, steps *step.Steps, runs *model.Cluster, base *model.Baseline, edit Edit) (r compose.Report) {
-	run, next, subject := base.Journal.Runs[step.Drain], nextLeaver(look, runs, base), nobody
+	run, next, subject := base.Journal.Runs[step.Drain], nextLeaver(runs, step.SortMoves(look, runs, base)), nobody
 	yield, mayGo := edit.Applies && edit.Restarts, edit.Applies && next.mayGo(runs, base)
 	// Volumes keep the exclusions of a drain that a deletion cut short, or whose journal was lost.
 	forgotten := base.Formed() && base.Cluster.Annotation(model.JournalAnnotation) == "" || reattached(look, runs, base)

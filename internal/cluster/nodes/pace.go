@@ -14,6 +14,7 @@ import (
 type Facts struct {
 	// Shape is what to apply now, on the way to the spec.
 	Shape *model.Shape
+	Moves step.Moves
 	// Unborn means that there has been no node and no data. What can wait for
 	// those does, so that its events do not come with all the others.
 	Unborn bool
@@ -35,7 +36,8 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 			f.Floor = ""
 		}
 	}
-	leaver := nextLeaver(look, want, base)
+	f.Moves = step.SortMoves(look, want, base)
+	leaver := nextLeaver(want, f.Moves)
 	// A render runs no step, and shows what would follow it.
 	drained := leaver.mayGo(want, base) && (base.Journal.Runs[step.Drain].Done(leaver.name) || !look.Live())
 	for _, p := range want.Pools {
@@ -47,7 +49,7 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 		switch {
 		case f.lone && !want.Lone():
 			next.Replicas = before.Replicas
-		case !exists || p.Nodes == before.Replicas || holdsNothing(look, want, base, p.Name):
+		case !exists || p.Nodes == before.Replicas || base.HoldsNothing(look, want, p.Name):
 		// An operator that has begun to remove a node goes on, whatever the count becomes.
 		case p.Nodes > before.Replicas && base.Nodes.Sets[string(p.Name)].Spec.Replicas <= before.Replicas:
 		case drained && leaver.pool == p.Name:
@@ -59,10 +61,6 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f 
 	}
 	f.Shape.Pools = append(f.Shape.Pools, emptiedPools(want, base)...)
 	return f
-}
-
-func holdsNothing(look *compose.Request, want *model.Cluster, base *model.Baseline, pool v1alpha1.DNSLabel) bool {
-	return !base.MayHoldData() || base.NeverStarted(look, want, pool)
 }
 
 // mayResize is false while the StatefulSet does not exist, or has nodes to lose.

@@ -14,11 +14,8 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
-const (
-	mmapSetting = "node.store.allow_mmap"
-	// Without this, a node refuses a renewed certificate whose names changed.
-	reloadSetting = "plugins.security.ssl.http.enforce_cert_reload_dn_verification"
-)
+// Without this, a node refuses a renewed certificate whose names changed.
+const reloadSetting = "plugins.security.ssl.http.enforce_cert_reload_dn_verification"
 
 // Build writes the shared entries, and what the operator lays over them in each pool.
 // The spec's own settings and variables outrank those that other features bring.
@@ -51,8 +48,8 @@ func Build(want *model.Cluster, spec *upstream.ClusterSpec, brought map[string]s
 // would crash that one, which does not get the plugin.
 func sharedSettings(want *model.Cluster, all map[string]string) map[string]string {
 	settings := map[string]string{reloadSetting: "false"}
-	if want.Spec.PodSecurity != v1alpha1.Privileged {
-		settings[mmapSetting] = "false"
+	if want.Spec.PodSecurity != v1alpha1.Privileged && want.Mmap != model.MmapByHost {
+		settings[model.MmapSetting] = "false"
 	}
 	for key, value := range all {
 		if !model.Under(key, exporterSettings) {

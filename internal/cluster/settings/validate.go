@@ -57,7 +57,7 @@ func Validate(want *model.Cluster, hasS3 bool) (r compose.Report) {
 	for _, p := range want.Pools[1:] {
 		each(p.Path+".settings", p.Settings)
 	}
-	if want.Spec.PodSecurity != v1alpha1.Privileged && want.Spec.Settings[mmapSetting] == "true" {
+	if want.Spec.PodSecurity != v1alpha1.Privileged && want.Spec.Settings[model.MmapSetting] == "true" {
 		r.Warn("mmap is on, but at podSecurity %s nothing raises vm.max_map_count. Nodes start only on hosts where it is at least 262144.", want.Spec.PodSecurity)
 	}
 	validateEnv(want, &r, hasS3)

@@ -41,11 +41,14 @@ func (x material) complete() bool {
 	return len(x.data[corev1.TLSCertKey]) > 0 && len(x.data[corev1.TLSPrivateKeyKey]) > 0 && len(x.data[model.CAKey]) > 0
 }
 
-// Read only finds the API's certificate.
+// Read only finds the certificates.
 func Read(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
 	f.HTTPSecret, f.AdminSecret, f.DashboardsSecret = httpSecret(want), adminSecret(want), dashboardsSecret(want)
 	if want.Spec.TLS.Source != v1alpha1.TLSGenerated || base.Cluster != nil {
 		f.server = read(look, want, f.HTTPSecret)
+	}
+	if want.Spec.TLS.Source != v1alpha1.TLSGenerated {
+		f.admin = read(look, want, f.AdminSecret)
 	}
 	f.CA, f.Host = withoutKeys(f.server.data[model.CAKey]), certifiedName(want, f.server.chain)
 	return f
@@ -60,7 +63,6 @@ func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) Fac
 		return f
 	}
 
-	f.admin = read(look, want, f.AdminSecret)
 	if want.HasDashboards() && len(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) > 0 {
 		f.Digest = model.Digest(string(want.SecretData(look, f.DashboardsSecret)[corev1.TLSCertKey]) + string(f.server.data[model.CAKey]))
 	}

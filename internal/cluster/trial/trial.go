@@ -45,9 +45,14 @@ func Crowds(look *compose.Request, want *model.Cluster, base *model.Baseline, ef
 	}) && base.SharesHost(look, want)
 }
 
+// Due reports whether an edit is tried.
+func Due(want *model.Cluster, base *model.Baseline, effect step.Effect) bool {
+	return !effect.Repair && !model.IsTrue(want.Spec.SkipTrial) && base.Formed()
+}
+
 // Run holds an edit until a node has started with it, once for each kind of pool that it restarts.
 func Run(steps *step.Steps, want *model.Cluster, base *model.Baseline, edit Edit) (r compose.Report) {
-	if edit.Repair || model.IsTrue(want.Spec.SkipTrial) || !base.Formed() {
+	if !Due(want, base, edit.Effect) {
 		return r
 	}
 	jobs, pools, whole := distinctJobs(want, base, edit)
@@ -130,7 +135,7 @@ func jobOf(want *model.Cluster, edit Edit, pool, running upstream.NodePool) batc
 func settingsOf(general upstream.General, pool upstream.NodePool) map[string]string {
 	settings := model.Overlaid(map[string]string{}, general.AdditionalConfig, pool.AdditionalConfig)
 	if general.SetVMMaxMapCount {
-		settings["node.store.allow_mmap"] = "false"
+		settings[model.MmapSetting] = "false"
 	}
 	if settings["node.search.cache.size"] != "" {
 		settings["node.search.cache.size"] = "64mb"

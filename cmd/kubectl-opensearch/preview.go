@@ -1,0 +1,224 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/internal/preview"
+	"github.com/functionopensearch/function-opensearch/internal/world"
+)
+
+// anyChange is for --fail-on.
+const anyChange preview.Effect = "change"
+
+type previewOptions struct {
+	*session
+
+	files, observed, failOn []string
+	input, output           string
+	recursive, local, all   bool
+}
+
+func previewCommand(s *session) *cobra.Command {
+	o := &previewOptions{session: s}
+	c := &cobra.Command{
+		Use: "preview [-f FILE|DIR|-]", Short: "Say what applying claims would do", Args: cobra.NoArgs,
+		Long: `Say what applying claims would do: nothing, apply at once, restart or drain nodes, grow disks, or be refused.
+It changes nothing, and prints no secret value. With no -f, it takes the claims that are stored.
+
+The exit code is 0, or 1 if a claim is refused or has an effect in --fail-on, or 2 for an error.`,
+		Example: `  # An edit, against the current context
+  kubectl opensearch preview -f catalog.yaml
+
+  # A pull request, against the claims of its base branch, with no cluster
+  kubectl opensearch preview -Rf claims --observed base/claims --input platform.yaml -o markdown
+
+  # A platform's edit, against the whole fleet
+  kubectl opensearch preview -A --input platform.yaml`,
+		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context()) },
+	}
+	f := c.Flags()
+	f.StringSliceVarP(&o.files, "filename", "f", nil, "Claims, instances or XRs. Other objects, such as Secrets, count as applied too.")
+	f.BoolVarP(&o.recursive, "recursive", "R", false, "Read directories recursively.")
+	f.StringSliceVar(&o.observed, "observed", nil, "What runs, in place of a cluster: kubectl's output, a render's, or the earlier claims.")
+	f.BoolVar(&o.local, "local", false, "Use no cluster, and take every claim to be new.")
+	f.StringVar(&o.input, "input", "", "A platform's file or Composition, in place of the one that is installed.")
+	f.BoolVarP(&o.all, "all-namespaces", "A", false, "With no -f, take the claims of every namespace, and the XRs.")
+	f.StringVarP(&o.output, "output", "o", "text", "One of text, json, markdown, or yaml for the manifests.")
+	f.StringSliceVar(&o.failOn, "fail-on", nil, "Effects that fail too, such as restart,drain,wait; or change for any.")
+	return c
+}
+
+func (o *previewOptions) check() error {
+	err := oneOf("output", o.output, "text", "json", "markdown", "yaml")
+	for _, effect := range o.failOn {
+		err = errors.Join(err, oneOf("fail-on", preview.Effect(effect), append([]preview.Effect{anyChange}, preview.Effects[1:]...)...))
+	}
+	stdin := slices.DeleteFunc(slices.Concat(o.files, o.observed, []string{o.input}), func(path string) bool { return path != manifest.Stdin })
+	switch {
+	case err != nil:
+		return err
+	case len(stdin) > 1:
+		return errors.New("only one of the files can be standard input")
+	case len(o.failOn) > 0 && o.output == "yaml":
+		return errors.New("--fail-on needs the effects, which -o yaml does not give; use another output")
+	case len(o.files) == 0 && o.input == "" && !o.all:
+		return errors.New("name the claims with -f, or preview those that are stored with --input or -A")
+	case len(o.files) > 0 && o.all:
+		return errors.New("-A is for the claims that are stored; leave out either it or -f")
+	}
+	return nil
+}
+
+func (o *previewOptions) run(ctx context.Context) (err error) {
+	if err := o.check(); err != nil {
+		return err
+	}
+	p, namespace := &preview.Previewer{}, o.namespace()
+	if p.Inputs, err = o.readInput(o.input); err != nil {
+		return err
+	}
+	claims, others, err := o.readClaims(namespace)
+	if err != nil {
+		return err
+	}
+	if p.World, err = o.world(namespace, others); err != nil {
+		return err
+	}
+	if len(o.files) == 0 {
+		if claims, err = o.stored(ctx, p.World, namespace); err != nil {
+			return err
+		}
+	}
+	if o.output == "yaml" {
+		return o.render(ctx, p, claims)
+	}
+	report, err := p.Run(ctx, claims)
+	if err != nil {
+		return err
+	}
+	if err := o.tell(report); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(report.Claims, o.fails) {
+		return errNo
+	}
+	return nil
+}
+
+func (o *previewOptions) readClaims(namespace string) (claims, others []*manifest.Object, err error) {
+	files, err := manifest.ReadPaths(o.files, o.recursive, o.In)
+	if err != nil {
+		return nil, nil, err
+	}
+	seen := map[compose.Ref]string{}
+	for _, file := range files {
+		for _, object := range file.Objects {
+			if !manifest.IsComposite(object) {
+				if err := misnamed(object, file.Path); err != nil {
+					return nil, nil, err
+				}
+				others = append(others, object)
+				continue
+			}
+			if err := o.place(object, namespace, file.Path); err != nil {
+				return nil, nil, err
+			}
+			if !manifest.IsNamespaced(object) {
+				object.SetNamespace("")
+			}
+			if ref := manifest.Ref(object); seen[ref] != "" {
+				return nil, nil, fmt.Errorf("%s is in %s and again in %s; keep one", ref, seen[ref], file.Path)
+			}
+			claims, seen[manifest.Ref(object)] = append(claims, object), file.Path
+		}
+	}
+	if len(claims) == 0 && len(o.files) > 0 {
+		return nil, nil, fmt.Errorf("%s has no claim or composite; one has apiVersion %s and a kind such as %s", strings.Join(o.files, ", "), v1alpha1.APIVersion, v1alpha1.KindClaim)
+	}
+	return claims, others, nil
+}
+
+// misnamed finds a claim that would otherwise be passed over in silence, among those that are right.
+func misnamed(o *manifest.Object, path string) error {
+	ours := strings.HasPrefix(o.GetAPIVersion(), v1alpha1.Group) && !world.HoldsInput(o, "")
+	if ours || strings.EqualFold(o.GetKind(), v1alpha1.KindClaim) || strings.EqualFold(o.GetKind(), v1alpha1.KindInstance) {
+		return fmt.Errorf("%s has kind %q of %q, which does not exist; a claim is %s of %s", path, o.GetKind(), o.GetAPIVersion(), v1alpha1.KindClaim, v1alpha1.APIVersion)
+	}
+	return nil
+}
+
+func (o *previewOptions) world(namespace string, applied []*manifest.Object) (world.World, error) {
+	top, err := world.NewFiles(applied, namespace)
+	if err != nil {
+		return nil, err
+	}
+	if !o.local && len(o.observed) == 0 {
+		_, cluster, err := o.connect(", or preview with no cluster by --local or --observed")
+		return top.Over(cluster), err
+	}
+	objects, err := manifest.ReadObserved(o.observed, o.recursive, o.In)
+	if err != nil {
+		return nil, err
+	}
+	for _, object := range objects {
+		if manifest.IsComposite(object) && manifest.IsNamespaced(object) && object.GetNamespace() == "" {
+			object.SetNamespace(namespace)
+		}
+	}
+	files, err := world.NewFiles(objects, namespace)
+	return top.Over(files), err
+}
+
+func (o *previewOptions) stored(ctx context.Context, w world.World, namespace string) ([]*manifest.Object, error) {
+	where := "namespace " + namespace + "; choose another with -n, or all with -A"
+	if o.all {
+		namespace, where = "", "any namespace"
+	}
+	claims, err := preview.Stored(ctx, w, namespace)
+	if err == nil && len(claims) == 0 {
+		err = errors.New("there is no claim or instance in " + where)
+	}
+	return claims, err
+}
+
+func (o *previewOptions) render(ctx context.Context, p *preview.Previewer, claims []*manifest.Object) error {
+	objects, refused, err := p.Render(ctx, claims)
+	if err != nil {
+		return err
+	}
+	if len(refused.Claims) > 0 {
+		o.note(refused.Text())
+		return errNo
+	}
+	return o.printYAML(objects...)
+}
+
+func (o *previewOptions) tell(report preview.Report) error {
+	switch o.output {
+	case "json":
+		return o.printJSON(report)
+	case "markdown":
+		return o.print(report.Markdown())
+	}
+	err := o.print(report.Text())
+	if len(report.Claims) > 1 {
+		o.note(report.Tally() + ".")
+	}
+	o.note(report.Caveat())
+	return err
+}
+
+func (o *previewOptions) fails(v preview.Verdict) bool {
+	return v.Has(preview.Refuse) || slices.ContainsFunc(o.failOn, func(effect string) bool {
+		return v.Has(preview.Effect(effect)) || preview.Effect(effect) == anyChange && !v.Has(preview.None)
+	})
+}

@@ -1,0 +1,176 @@
+// Package preview says what applying claims would do. It calls the composers in its own process, and changes nothing.
+package preview
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/composers"
+	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/internal/tree"
+	"github.com/functionopensearch/function-opensearch/internal/world"
+)
+
+// atOnce is how many claims wait for the API server together.
+const atOnce = 16
+
+// Previewer is for one run.
+type Previewer struct {
+	World world.World
+	// Inputs take the place of the platform's: an Input, or a Composition for each kind.
+	Inputs []*manifest.Object
+
+	// inputs has the input in each object that holds one.
+	inputs    sync.Map
+	unchecked sync.Map
+}
+
+// Report is the answer for all claims, in their order.
+type Report struct {
+	Claims []Verdict `json:"claims"`
+	// Unchecked lists what could not be read.
+	Unchecked []string `json:"unchecked,omitempty"`
+}
+
+// Run takes claims and composites that have their namespaces.
+func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object) (Report, error) {
+	report := Report{Claims: make([]Verdict, len(applied))}
+	err := p.each(ctx, applied, func(i int, s *subject) (err error) {
+		report.Claims[i], err = p.judge(ctx, s)
+		return err
+	})
+	refuseRivals(report.Claims)
+	for what := range p.unchecked.Range {
+		report.Unchecked = append(report.Unchecked, fmt.Sprint(what))
+	}
+	slices.Sort(report.Unchecked)
+	return report, err
+}
+
+func (p *Previewer) each(ctx context.Context, applied []*manifest.Object, visit func(int, *subject) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for i, o := range applied {
+		group.Go(func() error {
+			s, err := p.subjectOf(ctx, o)
+			if err == nil {
+				err = visit(i, s)
+			}
+			if err != nil {
+				return fmt.Errorf("cannot preview %s: %w", manifest.Ref(o), err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
+	call := &world.Call{World: p.World, XR: s.xr, Composed: s.composed, Partial: s.partial}
+	verdict := s.judge(ctx, call)
+	if len(call.Forbidden) > 0 && !call.Partial {
+		call.Partial = true
+		verdict = s.judge(ctx, call)
+	}
+	for _, ref := range call.Forbidden {
+		if ref != compose.KubeSystem {
+			p.unchecked.Store(uncheckedFor(ref.Kind), true)
+		}
+	}
+	if s.guessed && s.isCluster() {
+		p.unchecked.Store("the platform's input", true)
+	}
+	if everything, _ := world.Get(ctx, p.World, compose.KubeSystem); everything == nil && !p.World.Remote() {
+		p.unchecked.Store("objects that the files do not have, such as Secrets and StorageClasses", true)
+	}
+	return verdict, call.Err
+}
+
+func (s *subject) judge(ctx context.Context, call *world.Call) Verdict {
+	look := call.Look(ctx, call.Message(s.input))
+	if kind := s.xr.GetKind(); kind == v1alpha1.KindOperator || kind == v1alpha1.KindBootstrap {
+		return s.installationVerdict(look, composers.For(look.XR)(look))
+	}
+	earlier := look
+	if s.earlierInput != s.input {
+		earlier = call.Look(ctx, call.Message(s.earlierInput))
+	}
+	return s.clusterVerdict(cluster.Foresee(look, earlier, s.guessed))
+}
+
+func (s *subject) installationVerdict(look *compose.Request, result compose.Result) Verdict {
+	v := s.verdict()
+	switch {
+	case len(result.Problems) > 0:
+		return v.refused(result.Problems)
+	case s.stored == nil && len(s.composed) == 0:
+		v.say(Create, "is created")
+	case s.stored == nil:
+		v.say(Unknown, "is accepted, but there is no earlier spec to compare it with")
+	default:
+		v.Changes = tree.Diff("spec", ownSpec(s.stored.Object), look.Spec)
+		if slices.ContainsFunc(v.Changes, func(c tree.Change) bool { return c.Path == "spec.version" && c.After != "" }) {
+			v.say(Restart, "upgrades the operator, which restarts the nodes of every cluster")
+		}
+	}
+	return v.concluded()
+}
+
+// refuseRivals finds claims that each would be accepted alone.
+func refuseRivals(verdicts []Verdict) {
+	first := map[compose.Ref]*Verdict{}
+	for i := range verdicts {
+		v := &verdicts[i]
+		if !v.Has(Create) && !v.Has(Adopt) || v.cluster.Name == "" {
+			continue
+		}
+		if other := first[v.cluster]; other != nil {
+			*v = Verdict{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name}.refused(compose.Problems{{Path: "spec.name", Detail: fmt.Sprintf("%s %s also asks for %s; choose another name", other.Kind, other.ID(), v.cluster)}})
+		} else {
+			first[v.cluster] = v
+		}
+	}
+}
+
+func uncheckedFor(kind compose.Kind) string {
+	switch kind.Name {
+	case "CustomResourceDefinition", "CompositeResourceDefinition":
+		return "that the CRDs are installed"
+	case "StorageClass":
+		return "that a StorageClass exists and lets disks grow"
+	case v1alpha1.KindOperator:
+		return "the operator's version and state"
+	}
+	return "each " + kind.Name
+}
+
+// Stored lists the claims, the instances and, with no namespace, the XRs that have no claim.
+func Stored(ctx context.Context, w world.World, namespace string) (stored []*manifest.Object, err error) {
+	kinds, found := []string{v1alpha1.KindClaim, v1alpha1.KindInstance}, map[string]*manifest.Object{}
+	if namespace == "" {
+		kinds = append(kinds, v1alpha1.KindCluster)
+	}
+	for _, kind := range kinds {
+		objects, err := w.Find(ctx, compose.Kind{APIVersion: v1alpha1.APIVersion, Name: kind}.Matching(namespace, nil))
+		if err != nil {
+			return nil, fmt.Errorf("cannot list each %s: %w", kind, err)
+		}
+		for _, o := range objects {
+			if manifest.Text(o.Object, "spec", "claimRef", "name") == "" {
+				found[o.GetNamespace()+"/"+o.GetName()+" "+kind] = o.Object
+			}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(found)) {
+		stored = append(stored, found[id])
+	}
+	return stored, nil
+}

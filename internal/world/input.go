@@ -1,0 +1,104 @@
+package world
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/internal/platform"
+	"github.com/functionopensearch/function-opensearch/internal/upstream"
+)
+
+var (
+	inputKind       = compose.Kind{APIVersion: v1beta1.APIVersion, Name: v1beta1.Kind}
+	compositionKind = compose.Kind{APIVersion: "apiextensions.crossplane.io/v1", Name: "Composition"}
+	revisionKind    = compose.Kind{APIVersion: compositionKind.APIVersion, Name: "CompositionRevision"}
+)
+
+// Choice is how a spec chooses its Composition.
+type Choice struct {
+	Composition upstream.Named       `json:"compositionRef"`
+	Selector    metav1.LabelSelector `json:"compositionSelector"`
+	Revision    upstream.Named       `json:"compositionRevisionRef"`
+}
+
+// ChoiceOf reads a claim or a composite of any scope, which may be nil.
+func ChoiceOf(o *manifest.Object) Choice {
+	if o == nil {
+		return Choice{}
+	}
+	spec, _ := o.Object["spec"].(map[string]any)
+	if nested, found := spec["crossplane"]; found {
+		return model.Recast[Choice](nested)
+	}
+	return model.Recast[Choice](map[string]any{"compositionRef": spec["compositionRef"], "compositionSelector": spec["compositionSelector"], "compositionRevisionRef": spec["compositionRevisionRef"]})
+}
+
+// InputIn returns the input of a Composition or of its revision, which is empty if it has none. An Input is its own.
+func InputIn(o *manifest.Object) *manifest.Object {
+	if manifest.Ref(o).Kind == inputKind {
+		return o
+	}
+	for _, step := range platform.Steps(o) {
+		if input, _ := step["input"].(map[string]any); input["kind"] == v1beta1.Kind && input["apiVersion"] == v1beta1.APIVersion {
+			return &manifest.Object{Object: input}
+		}
+	}
+	return &manifest.Object{Object: map[string]any{}}
+}
+
+// HoldsInput reports whether an object is an Input, or a Composition for a kind of composite.
+func HoldsInput(o *manifest.Object, kind string) bool {
+	return manifest.Ref(o).Kind == inputKind || manifest.Ref(o).Kind == compositionKind && manifest.Text(o, "spec", "compositeTypeRef", "kind") == kind
+}
+
+// InputHolder returns the object whose input Crossplane would use. It is nil if that cannot be read, or cannot be told.
+func InputHolder(ctx context.Context, w World, kind string, choice Choice) (*Object, error) {
+	holder, err := inputHolder(ctx, w, kind, choice)
+	if errors.Is(err, ErrForbidden) {
+		return nil, nil
+	}
+	return holder, err
+}
+
+func inputHolder(ctx context.Context, w World, kind string, choice Choice) (*Object, error) {
+	if !w.Remote() {
+		if inputs, _ := w.Find(ctx, inputKind.Matching("", nil)); len(inputs) == 1 {
+			return inputs[0], nil
+		}
+	}
+	if choice.Revision.Name != "" {
+		if revision, err := Get(ctx, w, revisionKind.Named("", choice.Revision.Name)); revision != nil || err != nil {
+			return revision, err
+		}
+	}
+	xrd, err := Get(ctx, w, upstream.XRDKind.Named("", strings.ToLower(kind)+"s."+v1alpha1.Group))
+	if err != nil && !errors.Is(err, ErrForbidden) {
+		return nil, err
+	}
+	name := cmp.Or(manifest.Text(xrd.Plain(), "spec", "enforcedCompositionRef", "name"), choice.Composition.Name)
+	if len(choice.Selector.MatchLabels) == 0 {
+		name = cmp.Or(name, manifest.Text(xrd.Plain(), "spec", "defaultCompositionRef", "name"))
+	}
+	all, err := w.Find(ctx, compositionKind.Matching("", nil))
+	chosen := slices.DeleteFunc(slices.Clone(all), func(o *Object) bool {
+		if name != "" {
+			return o.GetName() != name
+		}
+		return !HoldsInput(o.Object, kind) || !labels.SelectorFromSet(choice.Selector.MatchLabels).Matches(labels.Set(o.GetLabels()))
+	})
+	if len(chosen) != 1 {
+		return nil, err
+	}
+	return chosen[0], nil
+}
