@@ -83,6 +83,7 @@ func rebuild(look *compose.Request) (State, upstream.ClusterSpec) {
 	runs := base.Runs(look, want)
 	runs.Own = runs.Spec
 	plan := compose.Plan{Report: validate(runs, base)}
+	plan.Join(guard(look, runs, base))
 	spec := assemble(look, runs, base, &plan).edit.Spec
 	return State{runs.Spec, plan.Items, plan.Warnings}, spec
 }

@@ -10,11 +10,15 @@ import (
 // Notes tell a person what is left to do. They are empty for a claim that is complete.
 func (r Result) Notes() string {
 	var out strings.Builder
-	if !r.Complete() {
-		fmt.Fprintf(&out, "%s cannot be adopted yet. Edit the OpenSearchCluster (\"there\") as follows, wait until it is green, and import it again.\n", r.Claim.GetNamespace()+"/"+r.Claim.GetName())
+	id := r.Claim.GetNamespace() + "/" + r.Claim.GetName()
+	if len(r.Left) > 0 {
+		fmt.Fprintf(&out, "The claim cannot carry over these fields of OpenSearchCluster %s. Edit them there, wait until it is green, and import it again:\n", id)
 	}
 	for _, field := range r.Left {
 		fmt.Fprintf(&out, "  %s: %s\n    %s.\n", compose.Quote(field.Path), compose.Quote(field.Value), compose.Quote(field.Advice))
+	}
+	if len(r.Obstacles) > 0 {
+		fmt.Fprintf(&out, "As OpenSearchCluster %s stands, the claim would be refused:\n", id)
 	}
 	for _, obstacle := range r.Obstacles {
 		fmt.Fprintf(&out, "  %s.\n", compose.Quote(obstacle))

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -115,17 +114,18 @@ func (a *attempt) try(ctx context.Context, kind string, input *world.Object) clu
 	return adoption
 }
 
-func adviceFor(d adopt.Difference, refusals map[string]string) string {
-	for _, entry := range slices.Sorted(maps.Keys(refusals)) {
-		if strings.HasSuffix(d.Path, "."+entry) || strings.Contains(d.Path, "["+entry+"]") || d.Field != "" && strings.HasPrefix(d.Field, entry) {
-			return "in a claim it " + refusals[entry] + ". So remove or change it there first"
+func adviceFor(d adopt.Difference, refusals []refusal) string {
+	for _, r := range refusals {
+		// A pool's own copy of an entry is refused for the same cause.
+		if r.entry == "" && strings.HasPrefix(d.Field, r.field) || r.entry != "" && (strings.HasSuffix(d.Path, "."+r.entry) || strings.Contains(d.Path, "["+r.entry+"]")) {
+			return "change it there first, since a claim would be refused: " + r.String()
 		}
 	}
 	switch {
 	case d.Field == "":
 		return cmp.Or(d.Advice, "no field has it, so remove it there first")
 	case strings.Contains(d.Value, tree.Hidden) && d.Ours == "":
-		return "it may hold a secret, and not all pools may have it; give it to all, from a Secret with valueFrom, and import again, or add it to " + d.Field + " yourself"
+		return "it may hold a secret, so it is left out of the claim; if it does, put it in a Secret and give every pool an env entry with valueFrom there first, and if not, add it to " + d.Field
 	case d.Ours != "":
 		return "the nearest that " + d.Field + " gives is " + d.Ours + ", so change it to that there first"
 	}

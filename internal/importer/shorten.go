@@ -2,6 +2,7 @@ package importer
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -10,72 +11,70 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/tree"
 )
 
 // droppable matches the path of a refusal that the claim can get past by saying less:
 // the pool if it is a further one, the field, and the entry if it has several.
-var droppable = regexp.MustCompile(`^spec\.(?:pools\[(\d+)\]\.)?(dashboards\.settings|dashboards\.resources|podMetadata\.labels|podMetadata\.annotations|placement\.tolerations|placement\.nodeSelector|` +
-	`settings|env|plugins|heap|resources|snapshots|podDisruptionBudget|image|dashboards\.replicas)(?:\[([^]]*)\]|\.|$)`)
+var droppable = regexp.MustCompile(`^spec\.(?:pools\[(\d+)\]\.)?((?:dashboards\.)?(?:settings|resources(?:\.\w+\.[\w-]+)?)|dashboards\.replicas|podMetadata\.\w+|placement\.\w+|` +
+	`env|plugins|heap|snapshots|podDisruptionBudget|image)(?:\[([^]]*)\]|\.|$)`)
 
-// dropRefused takes out what no platform could allow, and returns why, by the name of the entry or the field.
-func (a *attempt) dropRefused(ctx context.Context) map[string]string {
-	why := map[string]string{}
-	for dropped := true; dropped; {
-		dropped = false
+// refusal is why the claim cannot have a field, or one entry of it.
+type refusal struct {
+	field, entry string
+	compose.Problem
+}
+
+// dropRefused takes out what no platform could allow. It takes one at a time, since each can be the cause of others.
+func (a *attempt) dropRefused(ctx context.Context) (refusals []refusal) {
+	for before := -1; before < len(refusals); {
+		before = len(refusals)
 		for _, p := range a.try(ctx, v1alpha1.KindCluster, nil).Problems {
 			match := droppable.FindStringSubmatch(p.Path)
 			if match == nil {
 				continue
 			}
-			name, isItem := drop(a.holderOf(match[1]), match[2], match[3])
-			if name != "" {
-				why[name], dropped = p.Detail, true
-			}
-			if isItem {
+			holder, path := a.holderOf(match[1])
+			if entry, dropped := drop(holder, strings.Split(match[2], "."), match[3]); dropped {
+				refusals = append(refusals, refusal{path + "." + match[2], entry, p})
 				break
 			}
 		}
 	}
-	return why
+	return refusals
 }
 
-func (a *attempt) holderOf(pool string) map[string]any {
+func (a *attempt) holderOf(pool string) (holder map[string]any, path string) {
 	pools, _ := a.spec["pools"].([]any)
 	i, err := strconv.Atoi(pool)
 	if err != nil || i >= len(pools) {
-		return a.spec
+		return a.spec, "spec"
 	}
-	holder, _ := pools[i].(map[string]any)
-	return holder
+	holder, _ = pools[i].(map[string]any)
+	return holder, fmt.Sprintf("spec.pools[%s]", holder["name"])
 }
 
-// drop returns the name of what it has removed, if anything, and whether other items have moved up.
-func drop(holder map[string]any, field, entry string) (name string, isItem bool) {
-	path := "spec." + field
-	if parent, child, nested := strings.Cut(field, "."); nested {
-		holder, _ = holder[parent].(map[string]any)
-		field = child
+// drop returns the name of the entry, if it has removed only one.
+func drop(holder map[string]any, fields []string, entry string) (name string, dropped bool) {
+	field := fields[0]
+	if len(fields) > 1 {
+		inner, _ := holder[field].(map[string]any)
+		return drop(inner, fields[1:], entry)
 	}
-	switch value := holder[field].(type) {
-	case nil:
-		return "", false
-	case []any:
-		if i, err := strconv.Atoi(entry); err == nil && i < len(value) {
-			name = tree.ItemKey(value[i], i)
-			holder[field] = slices.Delete(value, i, i+1)
-			return name, true
-		}
-	case map[string]any:
-		if _, found := value[entry]; found {
-			delete(value, entry)
-			return entry, false
-		} else if entry != "" {
-			return "", false
-		}
+	list, isList := holder[field].([]any)
+	if i, err := strconv.Atoi(entry); isList && err == nil && i < len(list) {
+		name = tree.ItemKey(list[i], i)
+		holder[field] = slices.Delete(list, i, i+1)
+		return name, true
 	}
+	if entry != "" {
+		holder, _ = holder[field].(map[string]any)
+		field = entry
+	}
+	_, dropped = holder[field]
 	delete(holder, field)
-	return path, false
+	return entry, dropped
 }
 
 // shorten removes each field without which the function composes and says the same.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/cluster/adopt"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/schema"
 	"github.com/functionopensearch/function-opensearch/internal/tree"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
@@ -111,8 +113,15 @@ func translatePools(spec *v1alpha1.ClusterSpec, from upstream.ClusterSpec, extra
 	}
 }
 
+// otherRole matches those that the operator passes on, and that no claim can have.
+var otherRole = regexp.MustCompile(`^(data_.*|transform)$`)
+
 func poolOf(from upstream.NodePool, resources v1alpha1.Resources) v1alpha1.Pool {
 	shape := model.ShapeOf(from)
+	// The operator passes over a role that OpenSearch lacks, such as "coordinating".
+	shape.Roles = slices.DeleteFunc(shape.Roles, func(role v1alpha1.Role) bool {
+		return !slices.Contains(schema.Cluster.Properties["roles"].Items.Enum, string(role)) && !otherRole.MatchString(string(role))
+	})
 	p := v1alpha1.Pool{
 		Name: shape.Name, Nodes: shape.Replicas, Roles: shape.Roles, Storage: shape.Storage, Resources: resources, Heap: "50%", Settings: settingsOf(from.AdditionalConfig),
 		Placement: v1alpha1.Placement{

@@ -2,8 +2,11 @@ package preview
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster"
@@ -16,13 +19,17 @@ import (
 // clusterVerdict puts an outlook into words.
 func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 	v := s.verdict()
-	if sure := slices.DeleteFunc(slices.Clone(o.Problems), func(p compose.Problem) bool { return s.lenient && platformMayAnswer(o, p) }); len(sure) > 0 {
+	if sure := slices.DeleteFunc(slices.Clone(o.Problems), func(p compose.Problem) bool {
+		return s.lenient && platformMayAnswer(o, p) || s.blind && s.adopts() && isRequired(p)
+	}); len(sure) > 0 {
 		return v.refused(sure)
 	}
 	switch {
-	case s.blind:
-		v.say(Unknown, "cannot tell, since the stored claim does not compose with the input that is known")
+	case s.blind && !reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)):
+		v.say(Unknown, "cannot tell, since the earlier claim does not compose by itself")
 		return v
+	case s.blind:
+		return v.concluded()
 	case len(o.Problems) > 0:
 		v.say(Unknown, "cannot tell without the platform's input")
 		for _, p := range o.Problems {
@@ -52,7 +59,14 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 }
 
 func platformMayAnswer(o cluster.Outlook, p compose.Problem) bool {
-	return p.Path == "spec.plan" && o.Want.Own.Plan != "" || o.Base.Applied == nil && strings.HasPrefix(p.Detail, "is required")
+	return p.Path == "spec.plan" && o.Want.Own.Plan != "" || o.Base.Applied == nil && isRequired(p)
+}
+
+func isRequired(p compose.Problem) bool { return strings.HasPrefix(p.Detail, "is required") }
+
+func (s *subject) adopts() bool {
+	adopts, _, _ := unstructured.NestedBool(s.xr.Object, "spec", "adopt")
+	return adopts
 }
 
 func (v *Verdict) sayCreation(o cluster.Outlook) {

@@ -60,7 +60,7 @@ func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object) (s *su
 		return nil, err
 	}
 	if s.stored != nil && s.composed[model.KeyCluster] == nil && (hidden || !p.World.Remote()) && s.isCluster() {
-		s.composeStored(ctx)
+		s.composeStored(ctx, p.World)
 	}
 	if hidden {
 		p.unchecked.Store("the OpenSearchCluster, so the stored claim is taken to be what runs", true)
@@ -137,9 +137,12 @@ func (p *Previewer) inputIn(holder *manifest.Object) *world.Object {
 }
 
 // composeStored takes what the stored claim would compose to be what runs.
-func (s *subject) composeStored(ctx context.Context) {
-	nothing, _ := world.NewFiles(nil, "")
-	call := &world.Call{World: nothing, XR: manifest.Composite(s.stored.Object)}
+func (s *subject) composeStored(ctx context.Context, w world.World) {
+	// A cluster's own objects would be in the way of a new one. Files have only what the claim looks up.
+	if w.Remote() {
+		w, _ = world.NewFiles(nil, "")
+	}
+	call := &world.Call{World: w, XR: manifest.Composite(s.stored.Object), Offline: true}
 	delete(call.XR.Object, "status")
 	// A cluster is stopped only once it has run.
 	for range 2 {

@@ -62,9 +62,10 @@ func TestAdoptionKeepsTheClusterAndItsVolumes(t *testing.T) {
 
 func TestAdoptionRefusesWhatWouldBeLost(t *testing.T) {
 	for patch, cause := range map[string]string{
-		"spec: {general: {additionalConfig: {a.b: c}}}":                     "spec.adopt: spec.general.additionalConfig.a.b of OpenSearchCluster shop/search would be dropped",
-		"spec: {general: {serviceName: other}}":                             "spec.adopt: spec.general.serviceName of OpenSearchCluster shop/search would be changed",
-		"spec: {security: {config: {securityConfigSecret: {name: mine}}}}":  "spec.adopt: securityConfigSecret.name",
+		"spec: {general: {additionalConfig: {a.b: c}}}":                     "spec.adopt: spec.general.additionalConfig.a.b of OpenSearchCluster shop/search is \"c\", and would be dropped; set spec.settings[a.b]",
+		"spec: {general: {serviceName: other}}":                             "spec.adopt: spec.general.serviceName of OpenSearchCluster shop/search is \"other\", and would be changed to \"search\"",
+		"spec: {general: {additionalConfig: {a.password: hunter2}}}":        "spec.adopt: is (hidden), and",
+		"spec: {security: {config: {securityConfigSecret: {name: mine}}}}":  "spec.adopt: put its logins in spec.users",
 		"spec: {security: {tls: {http: null}}}":                             "spec.adopt: turning TLS on",
 		"metadata: {labels: {kustomize.toolkit.fluxcd.io/name: apps}}":      "spec.adopt: Flux manages",
 		"metadata: {annotations: {argocd.argoproj.io/tracking-id: apps:a}}": "spec.adopt: Prune=false",
@@ -85,4 +86,24 @@ func TestAdoptionNeverTakesAnotherXRsCluster(t *testing.T) {
 func TestAClusterOutsideThePlatformsLimitsCanBeAdopted(t *testing.T) {
 	p := handWritten(t, "").WithInput("limits: {storageClasses: [fixed], maxStorage: 5Gi, versions: [3.5.x]}").Run().ExpectReady().ExpectWarning("platform's classes")
 	p.Edit("{version: 3.3.0}").ExpectRefused("spec.version: platform's versions")
+}
+
+func TestAdoptionKeepsMmapAsItWas(t *testing.T) {
+	for patch, want := range map[string]string{
+		"spec: {general: {setVMMaxMapCount: true, additionalConfig: null}}":                             "[true, null]",
+		"spec: {general: {setVMMaxMapCount: false, additionalConfig: null}}":                            "[false, null]",
+		"spec: {general: {setVMMaxMapCount: true, additionalConfig: {node.store.allow_mmap: 'false'}}}": "[false, 'false']",
+	} {
+		p := handWritten(t, patch).Run().ExpectReady().Edit("{adopt: null, heap: 60%}").Run().ExpectReady()
+		settings := object.As[map[string]any](shop.At(p, "cluster", "spec.general.additionalConfig"))
+		object.Equal(t, []any{shop.At(p, "cluster", "spec.general.setVMMaxMapCount"), settings["node.store.allow_mmap"]}, want)
+	}
+	handWritten(t, "spec: {general: {setVMMaxMapCount: true, additionalConfig: null}}").WithInput("defaults: {podSecurity: baseline}").ExpectRefused("spec.podSecurity: would turn off mmap").
+		Edit("{settings: {node.store.allow_mmap: 'false'}}").Run().ExpectReady()
+}
+
+func TestAdoptionNeverMovesARepository(t *testing.T) {
+	const snapshots = "{snapshots: {repository: s, bucket: backups, basePath: shop/old, credentialsSecret: {name: s3}}, settings: {s3.client.default.endpoint: 'minio.test:9000'}}"
+	handWritten(t, "spec: {general: {additionalConfig: {s3.client.default.endpoint: 'minio.test:9000'}, snapshotRepositories: [{name: s, type: s3, settings: {bucket: backups}}]}}").
+		Edit(snapshots).ExpectRefused("spec.adopt: base_path", "spec.adopt: is \"https://minio.test:9000\", and would be changed")
 }

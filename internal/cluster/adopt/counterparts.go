@@ -35,7 +35,7 @@ var counterparts = []struct {
 	{`general\.serviceAccount`, Counterpart{Field: "spec.serviceAccountName"}},
 	{`general\.monitoring(\.enable)?$`, Counterpart{Field: "spec.monitoring"}},
 	{`general\.snapshotRepositories`, Counterpart{Field: "spec.snapshots"}},
-	{`security\.config\.adminCredentialsSecret`, Counterpart{Field: "spec.adminCredentialsSecret"}},
+	{`security\.config\.adminCredentialsSecret\b`, Counterpart{Field: "spec.adminCredentialsSecret"}},
 	{`security\.config\.adminSecret`, Counterpart{Field: "spec.tls.adminSecretName"}},
 	{`security\.tls\.http\.secret`, Counterpart{Field: "spec.tls.secretName"}},
 	{`security\.tls\.http\.adminDn`, Counterpart{Field: "spec.tls.adminDn"}},
@@ -67,13 +67,14 @@ var counterparts = []struct {
 	{`security\.tls\.transport\.(secret|caSecret|nodesDn)`, Counterpart{Advice: "the operator makes the nodes' own certificates here, and nodes with another CA cannot join them, so restore a snapshot into a new cluster instead"}},
 	{`security\.tls\.http\.caSecret`, Counterpart{Advice: "the CA is the operator's, or the ca.crt in spec.tls.secretName" + remove}},
 	{`(security|dashboards)\.tls`, Counterpart{Advice: "spec.tls decides the certificates and their renewal" + remove}},
+	{`dashboards\.env`, Counterpart{Advice: "Dashboards takes only spec.dashboards.settings and spec.sso" + remove}},
 	{`dashboards\.service`, Counterpart{Advice: "spec.expose.dashboards makes a Service beside the operator's" + remove}},
 	{`dashboards\.basePath`, Counterpart{Advice: "spec.expose.dashboards gives it a host of its own" + remove}},
 	{`dashboards\.(nodeSelector|tolerations|priorityClassName|labels|annotations)`, Counterpart{Advice: "Dashboards has the first pool's placement and podMetadata, so give it the same there first"}},
 	{pool + `affinity`, Counterpart{Advice: "placement.nodeSelector and placement.onePerHost take its place" + remove}},
 	{pool + `topologySpreadConstraints`, Counterpart{Advice: "placement.spreadAcrossZones takes its place" + remove}},
 	{pool + `probes`, Counterpart{Advice: "the probes are the function's own" + remove}},
-	{pool + `persistence`, Counterpart{Advice: "each node has one ReadWriteOnce claim here, and a pool's cannot change, so move its shards to a new pool there first"}},
+	{pool + `persistence\.(pvc\.accessModes|emptyDir|hostPath)`, Counterpart{Advice: "each node has one ReadWriteOnce claim here, and a pool's cannot change, so move its shards to a new pool there first"}},
 }
 
 var counterpartPaths = sync.OnceValue(func() (compiled []*regexp.Regexp) {

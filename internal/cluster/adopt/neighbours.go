@@ -2,8 +2,10 @@
 package adopt
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
@@ -69,6 +71,9 @@ func guardAdoption(want *model.Cluster, base *model.Baseline, r *compose.Report)
 	}
 	if base.Running.Spec.Security.TLS.HTTP == nil {
 		r.Refuse("spec.adopt", "%s has no spec.security.tls.http, and turning TLS on would cut off its clients; enable it there first", existing.Ref())
+	}
+	if !slices.ContainsFunc(base.Shape.Pools, func(p model.PoolShape) bool { return slices.Contains(p.Roles, v1alpha1.RoleManager) }) {
+		r.Refuse("spec.adopt", "%s has no entry of spec.nodePools with the role cluster_manager, so it has never formed; delete it, and create a new cluster", existing.Ref())
 	}
 	for _, p := range base.Running.Spec.NodePools {
 		if p.Persistence != nil && p.Persistence.PVC == nil {

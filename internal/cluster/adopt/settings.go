@@ -30,6 +30,8 @@ var (
 	bookkeeping = regexp.MustCompile(`\.annotations\.(opensearch\.fn\.crossplane\.io/[a-z]+|opensearch\.org/last-applied)$`)
 	// byEntry are parts whose members each have a way out of their own.
 	byEntry = regexp.MustCompile(`\.(additionalConfig|env|pluginsList|additionalVolumes|snapshotRepositories|labels|annotations|nodeSelector)$`)
+	// asWhole are those that have one for all.
+	asWhole = regexp.MustCompile(`\.(affinity|topologySpreadConstraints|podSecurityContext|securityContext|probes|keystore)$|^spec\.bootstrap\.resources$`)
 	poolJVM = regexp.MustCompile(`^spec\.nodePools\[([^]]*)\]\.jvm$`)
 	// freeForm are maps in which "false" and "0" are still settings.
 	freeForm = regexp.MustCompile(`\.(additionalConfig|settings|nodeSelector|labels|annotations)\.`)
@@ -88,7 +90,7 @@ func (c comparison) walk(path string, existing, ours any) (found []Difference) {
 	for _, child := range slices.Sorted(maps.Keys(parts)) {
 		found = append(found, c.walk(child, parts[child], ourParts[child])...)
 	}
-	if parts == nil && !c.harmless(path, existing, ours) || len(found) > 0 && ours == nil && !byEntry.MatchString(path) {
+	if parts == nil && !c.harmless(path, existing, ours) || len(found) > 0 && (ours == nil && !byEntry.MatchString(path) || asWhole.MatchString(path)) {
 		return []Difference{{path, tree.Shown(path, existing), tree.Shown(path, ours), counterpartOf(path, c.want)}}
 	}
 	return found

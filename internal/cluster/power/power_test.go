@@ -112,3 +112,9 @@ func TestAStoppedClusterCanChangeHands(t *testing.T) {
 	orphan(stop(p)).Delete("Secret shop/search-connection", "Secret shop/search-steps").Create(shop.Claim("{adopt: true, nodes: 3}")).Run().
 		Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonSpecRefused, "data-search-nodes-4 would be left behind")
 }
+
+func TestAStartBringsBackEveryAlert(t *testing.T) {
+	p := shop.Running(t, "{monitoring: true, "+shop.CertManager+"}")
+	alerts := model.JSON(shop.At(p, "alerts", "spec"))
+	object.Equal(t, shop.At(stop(p).Edit("{stopped: false, misspelt: true}").Run(), "alerts", "spec"), alerts)
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
+	"github.com/functionopensearch/function-opensearch/internal/preview"
+	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/plugin"
+	"github.com/functionopensearch/function-opensearch/test/shop"
+	"github.com/functionopensearch/function-opensearch/test/sim"
+)
+
+func previewOf(t *testing.T, claim *object.Object, observed string, more ...string) plugin.Result {
+	t.Helper()
+	return kubectl(t, text(claim), append([]string{"preview", "-f", "-", "--observed", file(t, observed)}, more...)...)
+}
+
+func firstLine(r plugin.Result) string {
+	line, _, _ := strings.Cut(r.Out, "\n")
+	return strings.TrimPrefix(line, "shop/search: ")
+}
+
+func input(t *testing.T, fields string) string {
+	t.Helper()
+	return file(t, text(object.New(v1beta1.APIVersion, v1beta1.Kind, "", fields)))
+}
+
+func TestAnEditIsSortedAlikeWhateverSaysWhatRuns(t *testing.T) {
+	const spec = "{nodes: 4, version: 3.1.0, pools: [{name: hot, nodes: 2}, {name: front, nodes: 1, roles: []}], " + shop.Snapshots + "}"
+	running, other := shop.Live(t).Create(shop.Claim(spec)).Run().ExpectReady(), object.Composite(v1alpha1.KindClaim, "shop/other", "{version: 3.5.0, storage: {size: 1Ti}}")
+	both := text(shop.Claim(spec), other)
+	sources := map[string]string{
+		"kubectl's output": dump(running, "OpenSearchCluster") + dump(shop.Live(t).Create(other).Run(), "OpenSearchCluster"),
+		"a render":         kubectl(t, both, "preview", "--local", "-f", "-", "-o", "yaml").Expect(t, 0).Out,
+		"earlier claims":   both,
+	}
+	for edit, want := range map[string]string{
+		"{}": "no change",
+		"{roles: [ingest, data, cluster_manager]}":   "no change",
+		"{users: [{name: app, indices: [a]}]}":       "applies at once",
+		"{settings: {a.b: c}}":                       "restarts 7 nodes, after a trial",
+		"{settings: {a.b: c}, skipTrial: true}":      "restarts 7 nodes",
+		"{version: 3.5.0}":                           "restarts 7 nodes, after a trial and a snapshot",
+		"{nodes: 6}":                                 "adds 2 nodes",
+		"{nodes: 3, pools: [{name: hot, nodes: 0}]}": "drains 3 nodes; removes 1 node with no shard",
+		"{pools: [{name: hot, nodes: 2, heap: 60%, storage: {size: 20Gi}}, {name: front, nodes: 1, roles: []}]}": "restarts 2 nodes, after a trial; grows 2 disks to 20Gi",
+		"{stopped: true}":   "stops 7 nodes",
+		"{pools: []}":       "refused",
+		"{version: 2.19.1}": "refused",
+	} {
+		for source, observed := range sources {
+			if got := previewOf(t, object.Patch(shop.Claim(spec), "spec: "+edit), observed); firstLine(got) != want || (got.Code == exitNo) != (want == "refused") {
+				t.Errorf("%s against %s: got %v, want %q", edit, source, got, want)
+			}
+		}
+	}
+}
+
+func TestEachExampleIsUnchangedAgainstItselfInOneLine(t *testing.T) {
+	for _, name := range sim.Examples() {
+		dir := object.Path("example", name)
+		if got := kubectl(t, "", "preview", "-f", dir+"/xr.yaml", "--observed", dir); !strings.HasSuffix(got.Out, ": no change\n") || strings.Count(got.Out, "\n") != 1 {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestAStoppedClustersEditsWait(t *testing.T) {
+	stopped := text(shop.Claim("{stopped: true}"))
+	for edit, want := range map[string]string{
+		"{stopped: true}": "no change", "{}": "starts 3 nodes",
+		"{stopped: true, heap: 60%}": "the edit waits for a start; restarts 3 nodes, after a trial",
+	} {
+		object.Equal(t, firstLine(previewOf(t, shop.Claim(edit), stopped)), want)
+	}
+}
+
+func TestAFieldThatAnotherManagerSetOutlivesAnApply(t *testing.T) {
+	stored := object.Patch(shop.Claim("{stopped: true, monitoring: false, deletionProtection: true}"), `metadata: {managedFields: [
+		{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:storage": {"f:size": {}}, "f:deletionProtection": {}}}},
+		{manager: kubectl-patch, operation: Update, fieldsV1: {"f:spec": {"f:stopped": {}, "f:monitoring": {}}}}]}`)
+	got := previewOf(t, shop.Claim("{}"), text(stored)).Expect(t, 0, "~ spec.deletionProtection: true -> false")
+	object.Equal(t, []any{firstLine(got), strings.Contains(got.Out, "monitoring")}, "[the edit waits for a start, false]")
+}
+
+func TestAPlatformsEditIsShownForTheWholeFleet(t *testing.T) {
+	const offer = "{revision: '1', defaults: {version: 3.5.0, storage: {size: 10Gi}}, plans: {small: {}, large: {nodes: 6}}}"
+	fleet := file(t, text(object.New(v1beta1.APIVersion, v1beta1.Kind, "", offer), object.Composite(v1alpha1.KindClaim, "a/search", "{plan: large}"),
+		object.Composite(v1alpha1.KindInstance, "b/search", "{version: 3.5.0}"), object.Composite(v1alpha1.KindCluster, "own", "{namespace: c, nodes: 1}")))
+	under := func(edit string, more ...string) plugin.Result {
+		edited := file(t, text(object.Patch(object.New(v1beta1.APIVersion, v1beta1.Kind, "", offer), edit)))
+		return kubectl(t, "", append([]string{"preview", "--observed", fleet, "--input", edited}, more...)...)
+	}
+	object.Equal(t, under("{revision: '2', defaults: {version: 3.5.1}}", "-A").Expect(t, 0, "2 restarted, 1 unchanged.").Out, `|
+  XOpenSearchCluster own: restarts 1 node, after a trial, and is down meanwhile
+    ~ spec.version: "3.5.0" -> "3.5.1"
+  a/search: restarts 6 nodes, after a trial
+    ~ spec.version: "3.5.0" -> "3.5.1"
+  OpenSearchInstance b/search: no change
+`)
+	under("{defaults: {version: 3.5.1}}", "-n", "a").Expect(t, 0, "a/search: no change\n  # The platform has newer values")
+	under("{limits: {maxNodes: 3}}", "-n", "a").Expect(t, 0, "no change", "could not be created so today")
+	under("{environment: {imageRegistry: mirror.test}}", "-n", "b", "--fail-on", "restart").Expect(t, exitNo, "restarts 3 nodes", `+ OpenSearchCluster b/search: spec.general.defaultRepo: "mirror.test/opensearchproject"`)
+}
+
+func TestWithNoInputTheClustersOwnValuesStandInForIt(t *testing.T) {
+	const offer = "{revision: '7', defaults: {plan: small, settings: {a.b: c}}, plans: {small: {nodes: 4}}, environment: {imageRegistry: mirror.test}, claims: {allow: [env.any]}}"
+	observed := dump(shop.Live(t).WithInput(offer).Create(shop.Claim("{}")).Run().ExpectReady(), "OpenSearchCluster")
+	for edit, want := range map[string]string{
+		"{}": "no change", "{nodes: 5}": "adds 1 node", "{env: [{name: A, value: b}]}": "restarts 4 nodes, after a trial",
+		"{plan: large}": "cannot tell without the platform's input",
+	} {
+		object.Equal(t, firstLine(previewOf(t, shop.Claim(edit), observed).Expect(t, 0, "Not checked", "the platform's input")), want)
+	}
+	previewOf(t, shop.Claim("{}"), observed, "--input", input(t, offer)).Expect(t, 0, "no change")
+	previewOf(t, shop.Claim("{}"), observed, "--input", input(t, strings.ReplaceAll(offer, "mirror.test", "other.test"))).Expect(t, 0, "restarts 4 nodes", "built from something else")
+}
+
+func TestNoOutputHasASecretValue(t *testing.T) {
+	claim := shop.Claim("{adminCredentialsSecret: {name: login}, users: [{name: app, indices: [a], passwordSecret: {name: login}}]}")
+	files := text(claim, object.Secret("shop/login", "username", "admin", "password", "hunter2-hunter2"))
+	for _, output := range []string{"text", "json", "markdown", "yaml"} {
+		got := kubectl(t, files, "preview", "-f", "-", "--observed", file(t, text(shop.Claim("{}"))), "-o", output).Expect(t, 0, "search-app-connection")
+		if strings.Contains(got.Out+got.Err, "hunter2") || strings.Contains(got.Out, "aHVudGVyMi") {
+			t.Errorf("%s has the password:\n%s", output, got.Out)
+		}
+	}
+	previewOf(t, shop.Claim("{env: [{name: KEY, value: new}]}"), text(shop.XR("{}"), object.New(v1beta1.APIVersion, v1beta1.Kind, "", "claims: {allow: [env.any]}"), shop.Claim("{env: [{name: KEY, value: old}]}"))).
+		Expect(t, 0, "~ spec.env[KEY].value: (hidden) -> (hidden)\n")
+}
+
+func TestAPullRequestGetsJSONOrMarkdown(t *testing.T) {
+	same, rival := object.Composite(v1alpha1.KindClaim, "a/same", "{storage: {size: 1Gi}}"), "{name: new, storage: {size: 1Gi}}"
+	claims := text(same, shop.Claim("{nodes: 5, settings: {a.b: \"```\\n@all\"}}"), object.Composite(v1alpha1.KindClaim, "a/one", rival), object.Composite(v1alpha1.KindInstance, "a/two", rival))
+	args := []string{"preview", "-f", "-", "--observed", file(t, text(same, shop.Claim("{}"))), "-o"}
+	var report preview.Report
+	object.Check(json.Unmarshal([]byte(kubectl(t, claims, append(args, "json")...).Expect(t, exitNo).Out), &report))
+	var got []any
+	for _, v := range report.Claims {
+		got = append(got, []any{v.Name, v.Effects, v.Counts})
+	}
+	object.Equal(t, got, "[[same, [none], null], [search, [restart, add], {restart: 3, add: 2}], [one, [create], {create: 3}], [two, [refuse], null]]")
+
+	page := kubectl(t, claims, append(args, "markdown")...).Expect(t, exitNo, "### OpenSearch: 1 refused, 1 restarted, 1 created, 1 unchanged\n\n`OpenSearchInstance a/two`: refused", "also asks for").Out
+	object.Equal(t, []any{strings.Count(page, "\n```"), strings.Contains(page, "\n@all"), strings.Contains(page, "a/same")}, "[6, false, false]")
+}
+
+func TestALongMarkdownReportFitsAComment(t *testing.T) {
+	var claims []*object.Object
+	for i := range 600 {
+		claims = append(claims, object.Composite(v1alpha1.KindClaim, fmt.Sprint("team-", i, "/search"), "{nodes: 2}"))
+	}
+	if page := kubectl(t, text(claims...), "preview", "--local", "-f", "-", "-o", "markdown").Expect(t, exitNo, "600 refused", "no room for").Out; len(page) > 65536 {
+		t.Errorf("it has %d bytes", len(page))
+	}
+}
