@@ -77,15 +77,15 @@ fuzz:
 	for package in . ./internal/server; do for name in $$(go test -trimpath -list '^Fuzz' $$package | grep '^Fuzz'); do \
 	  go test -trimpath -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$package || exit 1; done; done
 
-## bench        time a reconcile against the floor and the template in PEER_TEMPLATE
+## bench        time the plugin and each kind of call, and a reconcile against the template in PEER_TEMPLATE
 bench: $(BIN)/function-go-templating build
 	go build -trimpath -o $(BIN)/floor ./test/bench/floor
-	go test -trimpath -tags bench -count 1 -timeout 20m -v ./test/bench
+	go test -trimpath -tags bench -count 1 -timeout 20m -v ./test/bench $(TESTFLAGS)
 export PEER_TEMPLATE
 
-## fleet        take 50 and then 500 claims to Ready on the e2e control plane, and weigh unrelated pods
+## fleet        take 1,000 claims to Ready on the e2e control plane, count requests at rest, and weigh unrelated pods
 fleet: $(CONTROL_PLANE) build
-	go test -trimpath -tags e2e,bench -count 1 -timeout 120m -v -run '^Test(Fleet|UnrelatedPods)$$' ./test/e2e $(TESTFLAGS)
+	go test -trimpath -tags e2e,bench -count 1 -timeout 240m -v -run '^Test(Fleet|Rest|UnrelatedPods)$$' ./test/e2e $(TESTFLAGS)
 
 ## xpkg         build the packages into dist, for REGISTRY and VERSION; also takes INPUT and PULL_SECRET
 xpkg: $(BIN)/crossplane

@@ -64,6 +64,7 @@ func TestControlPlane(t *testing.T) {
 			scenario{"pools", p.testPools},
 			scenario{"expose", p.testExpose},
 			scenario{"adopt", p.testAdopt},
+			scenario{"preview", p.testPreview},
 			scenario{"pause", p.testPause},
 			scenario{"application", p.testApplication},
 			scenario{"backup", p.testBackup},

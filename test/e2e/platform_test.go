@@ -75,7 +75,9 @@ func (p *plane) testEnforcement(t *testing.T) {
 	if err := p.API.Patch(t.Context(), packaged.DeepCopy(), kube.MergePatch("metadata: {labels: {"+v1alpha1.Group+"/enforced: null}}")); err == nil || !strings.Contains(err.Error(), "with INPUT") {
 		t.Errorf("dropping the input got %v", err)
 	}
-	p.offer(t, "v0.3.1-b", "{revision: '2', defaults: {version: 3.5.1}}")
+	const patchRelease = "{revision: '2', defaults: {version: 3.5.1}}"
+	p.previewWave(t, object.Composite(v1alpha1.KindClaim, "planned/search", "{plan: preview}"), patchRelease)
+	p.offer(t, "v0.3.1-b", patchRelease)
 	p.AwaitField(t, packaged, "spec.pipeline.0.input.revision", `"2"`)
 	var latest string
 	p.Eventually(t, func() error {

@@ -4,16 +4,23 @@ package integration
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
+	"github.com/functionopensearch/function-opensearch/internal/platform"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	installed "github.com/functionopensearch/function-opensearch/test/plugin"
+	"github.com/functionopensearch/function-opensearch/test/process"
 	"github.com/functionopensearch/function-opensearch/test/sim"
 )
 
@@ -33,33 +40,94 @@ func file(t *testing.T, objects ...*object.Object) string {
 	return path
 }
 
-func specs(objects []*object.Object) map[string]any {
-	found := map[string]any{}
+// withoutCrossplane leaves out what Crossplane adds to a function's answer, and a Secret's values.
+func withoutCrossplane(objects []*object.Object) map[string]any {
+	found := map[string]any{"status": object.Patch(objects[0], "status: {conditions: null, claimConditionTypes: null}").Object["status"]}
 	for _, o := range objects[1:] {
-		found[o.GetKind()+" "+object.ID(o)] = o.Object["spec"]
+		labels := o.GetLabels()
+		maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, "crossplane.io/") })
+		annotations := o.GetAnnotations()
+		if data, _ := o.Object["data"].(map[string]any); o.GetKind() == "Secret" {
+			o.Object["data"] = slices.Sorted(maps.Keys(data))
+		}
+		id := o.GetKind() + " " + object.ID(o)
+		o.Object["metadata"] = fmt.Sprint(labels, annotations)
+		found[id] = o.Object
 	}
 	return found
 }
 
-func TestRealCrossplaneRendersEachExampleAsItsGolden(t *testing.T) {
+// plainRender is the docs' command, which takes neither a claim nor a platform's file.
+func plainRender(t *testing.T, address, name string) []*object.Object {
+	t.Helper()
+	p := sim.Offline(t, nil).Example(name)
+	p.XR.SetUID("")
+	dir := map[string]string{v1alpha1.KindCluster: "cluster", v1alpha1.KindInstance: "instance", v1alpha1.KindOperator: "operator", v1alpha1.KindBootstrap: "bootstrap"}[p.XR.GetKind()]
+	composition := object.Read("xrd", dir, "composition.yaml")[0]
+	if p.Input != nil {
+		platform.Steps(composition)[0]["input"] = p.Input.Object
+	}
+	args := []string{
+		"composition", "render", file(t, p.XR), file(t, composition), "example/functions.yaml", "--xrd", "xrd/" + dir + "/definition.yaml",
+		"--crossplane-binary", ".cache/bin/crossplane-core", "--function-annotations", "render.crossplane.io/runtime-development-target=" + address,
+	}
+	for _, required := range object.Must(filepath.Glob(object.Path("example", name, "required.yaml"))) {
+		args = append(args, "--required-resources", required)
+	}
+	command := exec.CommandContext(t.Context(), object.Path(".cache/bin/crossplane"), args...)
+	command.Dir, command.Stderr = object.Path(), os.Stderr
+	return object.Must(manifest.Parse(object.Must(command.Output())))
+}
+
+func TestEachWayToRenderAnExampleGivesItsGolden(t *testing.T) {
+	kubectl, function := installed.Install(t), process.StartFunction(t, program, "--metrics-address=")
 	for _, name := range sim.Examples() {
 		t.Run(name, func(t *testing.T) {
 			var variables []string
-			for variable, base := range map[string]string{"XR": "xr", "INPUT": "platform", "COMPOSITION": "composition", "REQUIRED": "required"} {
-				if path := object.Path("example", name, base+".yaml"); len(object.Must(filepath.Glob(path))) > 0 {
-					variables = append(variables, variable+"="+path)
+			args := []string{"preview", "--local", "-o", "yaml"}
+			for base, how := range map[string][2]string{"xr": {"XR", "-f"}, "platform": {"INPUT", "--input"}, "composition": {"COMPOSITION", "--input"}, "required": {"REQUIRED", "-f"}} {
+				for _, path := range object.Must(filepath.Glob(object.Path("example", name, base+".yaml"))) {
+					variables, args = append(variables, how[0]+"="+path), append(args, how[1], path)
 				}
 			}
-			got, stderr, err := render(t, variables...)
+			made, stderr, err := render(t, variables...)
 			if err != nil {
 				t.Fatal(stderr)
 			}
-			want := object.Read("testdata/golden", name+".yaml")
-			object.Patch(got[0], "status: {conditions: null, claimConditionTypes: null}")
-			if diff := cmp.Diff([]any{want[0].Object["status"], specs(want)}, []any{got[0].Object["status"], specs(got)}); diff != "" {
-				t.Errorf("-want +got:\n%s", diff)
+			want := withoutCrossplane(object.Read("testdata/golden", name+".yaml"))
+			for way, got := range map[string][]*object.Object{
+				"make render": made, "crossplane render": plainRender(t, function.Address, name),
+				"the plugin": object.Must(manifest.Parse([]byte(kubectl.Run(nil, args...).Expect(t, 0).Out))),
+			} {
+				if diff := cmp.Diff(want, withoutCrossplane(got)); diff != "" {
+					t.Errorf("%s, -want +got:\n%s", way, diff)
+				}
 			}
 		})
+	}
+}
+
+func TestARenderUsesOnlyTheObservedObjectsThatAreItsOwn(t *testing.T) {
+	claim := object.Patch(object.Read("example/claim/xr.yaml")[0], "spec: {version: 3.1.0, pools: [{name: hot, nodes: 2}]}")
+	other := object.Composite(v1alpha1.KindClaim, "shop/other", "{version: 3.5.0, storage: {size: 1Ti}}")
+	own, _, _ := render(t, "XR="+file(t, claim))
+	others, _, _ := render(t, "XR="+file(t, other))
+	edited := file(t, object.Patch(claim.DeepCopy(), "spec: {heap: 60%}"))
+	kubectl := installed.Install(t)
+	for _, observed := range [][]*object.Object{own, slices.Concat(others, own), slices.Concat(own, others)} {
+		made, stderr, err := render(t, "XR="+edited, "OBSERVED="+file(t, observed...))
+		if err != nil {
+			t.Fatal(stderr)
+		}
+		previewed := kubectl.Run(nil, "preview", "-f", edited, "--observed", file(t, observed...), "-o", "yaml").Expect(t, 0).Out
+		if diff := cmp.Diff(withoutCrossplane(made), withoutCrossplane(object.Must(manifest.Parse([]byte(previewed))))); diff != "" {
+			t.Errorf("-make render +the plugin:\n%s", diff)
+		}
+	}
+	for cause, observed := range map[string][]*object.Object{"is empty": nil, "has nothing that OpenSearchClusterClaim/shop/catalog composed": others, "pool hot holds data": own} {
+		if _, stderr, err := render(t, "XR="+file(t, object.Patch(claim.DeepCopy(), "spec: {pools: []}")), "OBSERVED="+file(t, observed...)); err == nil || !strings.Contains(stderr, cause) {
+			t.Errorf("got %v and %q, want %q", err, stderr, cause)
+		}
 	}
 }
 
@@ -105,8 +173,10 @@ func TestGoInstallWorksFromAGitURL(t *testing.T) {
 	run(bin, []string{
 		"GOBIN=" + bin, "GOPRIVATE=" + module, "GOFLAGS=-trimpath",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + clone + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
-	}, "go", "install", module+"@"+commit)
-	if got := run(bin, nil, filepath.Join(bin, "function-opensearch"), "--version"); !strings.HasPrefix(got, "v") {
-		t.Errorf("got version %q", got)
+	}, "go", "install", module+"@"+commit, module+"/cmd/kubectl-opensearch@"+commit)
+	for program, start := range map[string]string{"function-opensearch": "v", "kubectl-opensearch": "kubectl opensearch version v"} {
+		if got := run(bin, nil, filepath.Join(bin, program), "--version"); !strings.HasPrefix(got, start) {
+			t.Errorf("got version %q", got)
+		}
 	}
 }

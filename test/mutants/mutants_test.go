@@ -20,23 +20,25 @@ const (
 	held     = "TestAnEditThatIsHeldOrRefusedChangesNothingInUse"
 	spelling = "TestSpecsThatMeanTheSameGiveTheSamePods"
 	platform = "TestNoEditOfAClaimOrItsSecretsBreaksThePlatformsInput"
+	previews = "TestAPreviewSaysWhatTheEditThenDoes"
 	operator = "TestAClusterAlwaysFitsTheOperatorThatRuns"
 )
 
 func TestEachPropertyFailsWithoutItsGuard(t *testing.T) {
 	for name, m := range map[string]struct{ property, file, guard, without string }{
-		"downgrade":      {history, "cluster/nodes/guard.go", "case wanted.LessThan(before):", "case false:"},
-		"removed pool":   {history, "cluster/nodes/guard.go", "base.Occupied(before.Name) == 0", "true"},
-		"storage class":  {history, "cluster/storage/guard.go", "class != was {", "class != was && false {"},
-		"pace":           {history, "cluster/nodes/pace.go", "next.Replicas = before.Replicas - 1", "next.Replicas = p.Nodes"},
-		"drain":          {history, "cluster/nodes/pace.go", ".Done(leaver.name) || !look.Live()", ".Done(leaver.name) || look.Live()"},
-		"health":         {accepted, "cluster/nodes/guard.go", "base.Occupied(before.Name) == 0", "before.Replicas == 0 && base.Settled()"},
-		"hold":           {held, "compose/result.go", "ours && plan.Held", "ours && (r.pending || len(result.Problems) > 0)"},
-		"order of roles": {spelling, "cluster/nodes/build.go", "slices.Sorted(slices.Values(next.Roles))", "slices.Clone(next.Roles)"},
-		"seal":           {platform, "cluster/model/record.go", " || b.Previous.Seal != seal(b.record.Shape, b.record.note)", ""},
-		"fixed in pools": {platform, "cluster/policy/policy.go", "len(shared) > 0", "false"},
-		"leaving nodes":  {platform, "cluster/nodes/breaches.go", "total+p.Nodes+p.Leaving", "total+p.Nodes"},
-		"running values": {operator, "upstream/installation.go", "*cmp.Or(i.Status.Running, &i.Spec)", "i.Spec"},
+		"downgrade":       {history, "cluster/nodes/guard.go", "case wanted.LessThan(before):", "case false:"},
+		"removed pool":    {history, "cluster/nodes/guard.go", "base.Occupied(before.Name) == 0", "true"},
+		"storage class":   {history, "cluster/storage/guard.go", "class != was {", "class != was && false {"},
+		"pace":            {history, "cluster/nodes/pace.go", "next.Replicas = before.Replicas - 1", "next.Replicas = p.Nodes"},
+		"drain":           {history, "cluster/nodes/pace.go", ".Done(leaver.name) || !look.Live()", ".Done(leaver.name) || look.Live()"},
+		"health":          {accepted, "cluster/nodes/guard.go", "base.Occupied(before.Name) == 0", "before.Replicas == 0 && base.Settled()"},
+		"hold":            {held, "compose/result.go", "ours && plan.Held", "ours && (r.pending || len(result.Problems) > 0)"},
+		"order of roles":  {spelling, "cluster/nodes/build.go", "slices.Sorted(slices.Values(next.Roles))", "slices.Clone(next.Roles)"},
+		"seal":            {platform, "cluster/model/record.go", " || b.Previous.Seal != seal(b.record.Shape, b.record.note)", ""},
+		"fixed in pools":  {platform, "cluster/policy/policy.go", "len(shared) > 0", "false"},
+		"leaving nodes":   {platform, "cluster/nodes/breaches.go", "total+p.Nodes+p.Leaving", "total+p.Nodes"},
+		"previewed drain": {previews, "preview/cluster.go", "sum(o.Drains, difference)", "sum(o.Drops, difference)"},
+		"running values":  {operator, "upstream/installation.go", "*cmp.Or(i.Status.Running, &i.Spec)", "i.Spec"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file, dir := object.Path("internal", m.file), t.TempDir()

@@ -18,8 +18,9 @@ import (
 type Function struct {
 	*Process
 
-	t      *testing.T
-	client fnv1.FunctionRunnerServiceClient
+	Address string
+	t       *testing.T
+	client  fnv1.FunctionRunnerServiceClient
 }
 
 // StartFunction adds --insecure and --address to the arguments.
@@ -27,17 +28,23 @@ func StartFunction(t *testing.T, path string, args ...string) *Function {
 	t.Helper()
 	address := Address()
 	p := (&Process{Path: path, Args: append(args, "--insecure", "--address", address), Log: filepath.Join(t.TempDir(), "log")}).Start()
-	connection := object.Must(grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials())))
-	t.Cleanup(func() {
-		object.Check(connection.Close())
-		p.Kill()
-	})
-	f := &Function{Process: p, t: t, client: fnv1.NewFunctionRunnerServiceClient(connection)}
-	Eventually(t, func() error {
-		_, err := f.client.RunFunction(t.Context(), &fnv1.RunFunctionRequest{})
-		return err
-	})
+	t.Cleanup(p.Kill)
+	f := (&Function{Process: p, Address: address, t: t}).Another()
+	Eventually(t, func() error { return f.Try(&fnv1.RunFunctionRequest{}) })
 	return f
+}
+
+// Another is the same function, over a connection of its own.
+func (f *Function) Another() *Function {
+	connection := object.Must(grpc.NewClient(f.Address, grpc.WithTransportCredentials(insecure.NewCredentials())))
+	f.t.Cleanup(func() { object.Check(connection.Close()) })
+	return &Function{Process: f.Process, Address: f.Address, t: f.t, client: fnv1.NewFunctionRunnerServiceClient(connection)}
+}
+
+// Try makes a call that may fail, from any goroutine.
+func (f *Function) Try(req *fnv1.RunFunctionRequest) error {
+	_, err := f.client.RunFunction(f.t.Context(), req)
+	return err
 }
 
 // Call makes one call.
