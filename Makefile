@@ -85,7 +85,7 @@ export PEER_TEMPLATE
 
 ## fleet        take 1,000 claims to Ready on the e2e control plane, count requests at rest, and weigh unrelated pods
 fleet: $(CONTROL_PLANE) build
-	go test -trimpath -tags e2e,bench -count 1 -timeout 240m -v -run '^Test(Fleet|Rest|UnrelatedPods)$$' ./test/e2e $(TESTFLAGS)
+	go test -trimpath -tags e2e,bench -count 1 -timeout 240m -v -run '^Test(Fleet|Rest|Unrelated)$$' ./test/e2e $(TESTFLAGS)
 
 ## xpkg         build the packages into dist, for REGISTRY and VERSION; also takes INPUT and PULL_SECRET
 xpkg: $(BIN)/crossplane

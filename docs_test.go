@@ -30,8 +30,20 @@ func TestTroubleshootingListsEveryReason(t *testing.T) {
 	}
 }
 
+func pages() []string {
+	return append(object.Must(filepath.Glob("docs/*.md")), object.Must(filepath.Glob("docs/*/*.md"))...)
+}
+
+func TestTheIndexListsEveryPage(t *testing.T) {
+	for _, page := range pages() {
+		if link := "](" + strings.TrimPrefix(page, "docs/") + ")"; page != "docs/README.md" && !strings.Contains(text("docs/README.md"), link) {
+			t.Errorf("docs/README.md does not list %s", page)
+		}
+	}
+}
+
 func TestLinksInTheDocsResolve(t *testing.T) {
-	for _, page := range append(object.Must(filepath.Glob("docs/*.md")), "README.md") {
+	for _, page := range append(pages(), "README.md", "CHANGELOG.md") {
 		for _, link := range captures(`\]\(([^):]+)\)`, text(page)) {
 			path, anchor, _ := strings.Cut(link, "#")
 			target := filepath.Join(filepath.Dir(page), cmp.Or(path, filepath.Base(page)))

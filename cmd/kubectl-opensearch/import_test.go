@@ -31,6 +31,7 @@ func TestAnImportedClaimIsTheShortestThatAdopts(t *testing.T) {
 		"{nodePools: [{" + hot + ", additionalConfig: {node.attr.t: hot}}, {" + managers + ", tolerations: [{key: a, operator: Exists}], additionalConfig: {node.attr.t: cold}}]}": `{
 			placement: {tolerations: [{key: a, operator: Exists}]}, settings: {node.attr.t: cold}, pools: [{name: hot, nodes: 2, placement: {tolerations: []}, settings: {node.attr.t: hot}}]}`,
 		"{nodePools: [{" + managers + "}, {component: front, replicas: 1, diskSize: 10Gi, roles: [coordinating]}]}": "{pools: [{name: front, nodes: 1, roles: []}]}",
+		"{nodePools: [{" + managers + ", resources: {requests: {memory: 128Gi}}}]}":                                 "{heap: 64Gi, resources: {requests: {memory: 128Gi}}}",
 		"{dashboards: {enable: true, replicas: 2, version: 3.1.0}}":                                                 "{dashboards: {enabled: true, replicas: 2}}",
 		`{general: {pluginsList: [repository-s3], snapshotRepositories: [{name: snapshots, type: s3, settings: {bucket: backups, base_path: shop/old}}],
 			keystore: [{secret: {name: s3}, keyMappings: {accessKey: s3.client.default.access_key, secretKey: s3.client.default.secret_key}}]}}`: "{snapshots: {bucket: backups, basePath: shop/old, credentialsSecret: {name: s3}}}",
@@ -49,13 +50,16 @@ func TestAnImportedClaimIsTheShortestThatAdopts(t *testing.T) {
 
 func TestWhatCannotBeCarriedOverIsListedWithItsValue(t *testing.T) {
 	for patch, want := range map[string]string{
-		"{general: {drainDataNodes: true}}":                                                       "spec.general.drainDataNodes: true\n    a restart here moves no shard",
-		"{general: {additionalConfig: {http.port: '9201'}}}":                                      "http.port: \"9201\"\n    change it there first, since a claim would be refused: spec.settings[http.port]: is not allowed",
-		"{nodePools: [{" + managers + ", env: [{name: AWS_SECRET_ACCESS_KEY, value: hunter2}]}]}": "\"value\":(hidden)}\n    it may hold a secret",
-		"{nodePools: [{" + managers + ", resources: {requests: {memory: 512Mi}}}]}":               "requests.memory: \"512Mi\"\n    change it there first, since a claim would be refused",
-		"{nodePools: [{" + managers + ", nodeSelector: {role: manager}}, {" + hot + "}]}":         "nodeSelector.role: \"manager\"\n    spec.placement.nodeSelector cannot say this, or would say it of every pool",
-		"{general: {serviceAccount: own}}":                                                        "ask the platform to add \"serviceAccountName\" to claims.allow",
-		"{general: {version: 2.11.0}, security: null}":                                            "turning TLS on",
+		"{general: {drainDataNodes: true}}":                                                                       "spec.general.drainDataNodes: true\n    a restart here moves no shard",
+		"{general: {additionalConfig: {http.port: '9201'}}}":                                                      "http.port: \"9201\"\n    change it there first, since a claim would be refused: spec.settings[http.port]: is not allowed",
+		"{nodePools: [{" + managers + ", env: [{name: DB_LOGIN, value: hunter2}]}]}":                              "\"value\":(hidden)}\n    it may hold a secret",
+		"{nodePools: [{" + managers + ", resources: {requests: {memory: 512Mi}}}]}":                               "requests.memory: \"512Mi\"\n    change it there first, since a claim would be refused",
+		"{nodePools: [{" + managers + ", nodeSelector: {role: manager}}, {" + hot + "}]}":                         "nodeSelector.role: \"manager\"\n    spec.placement.nodeSelector cannot say this, or would say it of every pool",
+		"{general: {serviceAccount: own}}":                                                                        "ask the platform to add \"serviceAccountName\" to claims.allow",
+		"{general: {version: 2.11.0}, security: null}":                                                            "turning TLS on",
+		"{nodePools: [{" + managers + ", persistence: {pvc: {storageClass: '', accessModes: [ReadWriteOnce]}}}]}": "pvc.storageClass: \"\"",
+		"{general: {podSecurityContext: {runAsUser: 0}}}":                                                         "podSecurityContext: {\"runAsUser\":0}",
+		"{dashboards: {enable: true, replicas: 0}}":                                                               "spec.dashboards.replicas: 0",
 		"{nodePools: []}": "has never formed",
 	} {
 		t.Run(patch, func(t *testing.T) {
@@ -78,4 +82,14 @@ func TestAnImportKeepsWhatThePlatformsDefaultsWouldChange(t *testing.T) {
 	platform := input(t, "defaults: {monitoring: true, resources: {requests: {memory: 8Gi}}}")
 	got := kubectl(t, text(existing("{nodePools: [{"+managers+", resources: {requests: {memory: 2Gi}}}]}")), "import", "-f", "-", "--input", platform).Expect(t, 0)
 	object.Equal(t, object.Must(manifest.Parse([]byte(got.Out)))[0].Object["spec"], "{adopt: true, monitoring: false, resources: {requests: {memory: 2Gi}}}")
+}
+
+func TestWhatAdoptionAddsIsTold(t *testing.T) {
+	got := kubectl(t, text(existing("{}")), "import", "-f", "-").Expect(t, 0)
+	object.Equal(t, strings.Split(got.Err, "\n  ")[1:], `['spec.nodePools[main].resources.limits.memory: "2Gi"', 'spec.nodePools[main].resources.requests.cpu: "500m"', "spec.nodePools[main].resources.requests.memory: \"2Gi\"\n"]`)
+	kubectl(t, got.Out+text(existing("{}")), "preview", "--local", "-f", "-").Expect(t, 0, "adopts the cluster; restarts 3 nodes", `spec.nodePools[main].resources.limits.memory: "2Gi"`)
+}
+
+func TestSettingsThatLackTheirQuotesAreImportedAsText(t *testing.T) {
+	kubectl(t, text(existing("{general: {additionalConfig: {a.b: 5, c.d: true}}}")), "import", "-f", "-").Expect(t, 0, `a.b: "5"`, `c.d: "true"`)
 }

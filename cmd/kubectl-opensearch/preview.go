@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
 	"github.com/functionopensearch/function-opensearch/internal/preview"
@@ -22,9 +23,12 @@ const anyChange preview.Effect = "change"
 type previewOptions struct {
 	*session
 
-	files, observed, failOn []string
-	input, output           string
-	recursive, local, all   bool
+	files, observed, failOn      []string
+	input, output                string
+	recursive, local, all, prune bool
+
+	// earlier are the claims and composites in --observed.
+	earlier []*manifest.Object
 }
 
 func previewCommand(s *session) *cobra.Command {
@@ -39,7 +43,7 @@ The exit code is 0, or 1 if a claim is refused or has an effect in --fail-on, or
   kubectl opensearch preview -f catalog.yaml
 
   # A pull request, against the claims of its base branch, with no cluster
-  kubectl opensearch preview -Rf claims --observed base/claims --input platform.yaml -o markdown
+  kubectl opensearch preview -Rf claims --observed base/claims --prune -o markdown
 
   # A platform's edit, against the whole fleet
   kubectl opensearch preview -A --input platform.yaml`,
@@ -49,6 +53,7 @@ The exit code is 0, or 1 if a claim is refused or has an effect in --fail-on, or
 	f.StringSliceVarP(&o.files, "filename", "f", nil, "Claims, instances or XRs. Other objects, such as Secrets, count as applied too.")
 	f.BoolVarP(&o.recursive, "recursive", "R", false, "Read directories recursively.")
 	f.StringSliceVar(&o.observed, "observed", nil, "What runs, in place of a cluster: kubectl's output, a render's, or the earlier claims.")
+	f.BoolVar(&o.prune, "prune", false, "Take the claims in --observed that -f lacks to be deleted.")
 	f.BoolVar(&o.local, "local", false, "Use no cluster, and take every claim to be new.")
 	f.StringVar(&o.input, "input", "", "A platform's file or Composition, in place of the one that is installed.")
 	f.BoolVarP(&o.all, "all-namespaces", "A", false, "With no -f, take the claims of every namespace, and the XRs.")
@@ -72,6 +77,8 @@ func (o *previewOptions) check() error {
 		return errors.New("--fail-on needs the effects, which -o yaml does not give; use another output")
 	case len(o.files) == 0 && o.input == "" && !o.all:
 		return errors.New("name the claims with -f, or preview those that are stored with --input or -A")
+	case o.prune && (len(o.files) == 0 || len(o.observed) == 0 || o.output == "yaml"):
+		return errors.New("--prune needs -f and --observed, and an output other than yaml")
 	case len(o.files) > 0 && o.all:
 		return errors.New("-A is for the claims that are stored; leave out either it or -f")
 	}
@@ -90,7 +97,18 @@ func (o *previewOptions) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.World, err = o.world(namespace, others); err != nil {
+	if len(p.Inputs) == 0 {
+		p.Inputs = slices.DeleteFunc(slices.Clone(others), func(other *manifest.Object) bool {
+			return other.GetKind() != v1beta1.Kind || !world.HoldsInput(other, "")
+		})
+	}
+	if len(p.Inputs) > 1 && slices.ContainsFunc(p.Inputs, func(holder *manifest.Object) bool { return holder.GetKind() == v1beta1.Kind }) {
+		return errors.New("the files have more than one input; name the one to use with --input")
+	}
+	if p.Beside, err = world.NewFiles(others, namespace); err != nil {
+		return err
+	}
+	if p.World, err = o.world(namespace); err != nil {
 		return err
 	}
 	if len(o.files) == 0 {
@@ -101,9 +119,25 @@ func (o *previewOptions) run(ctx context.Context) (err error) {
 	if o.output == "yaml" {
 		return o.render(ctx, p, claims)
 	}
-	report, err := p.Run(ctx, claims)
+	return o.judge(ctx, p, claims)
+}
+
+func (o *previewOptions) judge(ctx context.Context, p *preview.Previewer, claims []*manifest.Object) error {
+	applied := map[compose.Ref]bool{}
+	for _, claim := range claims {
+		applied[manifest.Ref(claim)] = true
+	}
+	absent := slices.DeleteFunc(o.earlier, func(claim *manifest.Object) bool { return applied[manifest.Ref(claim)] || len(o.files) == 0 })
+	var pruned []*manifest.Object
+	if o.prune {
+		pruned, absent = absent, nil
+	}
+	report, err := p.Run(ctx, claims, pruned...)
 	if err != nil {
 		return err
+	}
+	if len(absent) > 0 {
+		report.Unchecked = append(report.Unchecked, fmt.Sprintf("the claims in --observed that -f lacks (%d), which --prune takes to be deleted", len(absent)))
 	}
 	if err := o.tell(report); err != nil {
 		return err
@@ -156,26 +190,26 @@ func misnamed(o *manifest.Object, path string) error {
 	return nil
 }
 
-func (o *previewOptions) world(namespace string, applied []*manifest.Object) (world.World, error) {
-	top, err := world.NewFiles(applied, namespace)
-	if err != nil {
-		return nil, err
-	}
+func (o *previewOptions) world(namespace string) (world.World, error) {
 	if !o.local && len(o.observed) == 0 {
 		_, cluster, err := o.connect(", or preview with no cluster by --local or --observed")
-		return top.Over(cluster), err
+		return cluster, err
 	}
 	objects, err := manifest.ReadObserved(o.observed, o.recursive, o.In)
 	if err != nil {
 		return nil, err
 	}
 	for _, object := range objects {
-		if manifest.IsComposite(object) && manifest.IsNamespaced(object) && object.GetNamespace() == "" {
+		if !manifest.IsComposite(object) || manifest.Text(object, "spec", "claimRef", "name") != "" {
+			continue
+		}
+		if o.earlier = append(o.earlier, object); !manifest.IsNamespaced(object) {
+			object.SetNamespace("")
+		} else if object.GetNamespace() == "" {
 			object.SetNamespace(namespace)
 		}
 	}
-	files, err := world.NewFiles(objects, namespace)
-	return top.Over(files), err
+	return world.NewFiles(objects, namespace)
 }
 
 func (o *previewOptions) stored(ctx context.Context, w world.World, namespace string) ([]*manifest.Object, error) {
@@ -219,6 +253,7 @@ func (o *previewOptions) tell(report preview.Report) error {
 
 func (o *previewOptions) fails(v preview.Verdict) bool {
 	return v.Has(preview.Refuse) || slices.ContainsFunc(o.failOn, func(effect string) bool {
-		return v.Has(preview.Effect(effect)) || preview.Effect(effect) == anyChange && !v.Has(preview.None)
+		// What cannot be told may be any effect.
+		return v.Has(preview.Effect(effect)) || v.Has(preview.Unknown) || preview.Effect(effect) == anyChange && !v.Has(preview.None)
 	})
 }

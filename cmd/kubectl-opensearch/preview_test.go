@@ -83,9 +83,64 @@ func TestAStoppedClustersEditsWait(t *testing.T) {
 func TestAFieldThatAnotherManagerSetOutlivesAnApply(t *testing.T) {
 	stored := object.Patch(shop.Claim("{stopped: true, monitoring: false, deletionProtection: true}"), `metadata: {managedFields: [
 		{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:storage": {"f:size": {}}, "f:deletionProtection": {}}}},
-		{manager: kubectl-patch, operation: Update, fieldsV1: {"f:spec": {"f:stopped": {}, "f:monitoring": {}}}}]}`)
+		{manager: nightly, operation: Update, fieldsV1: {"f:spec": {"f:stopped": {}, "f:monitoring": {}}}}]}`)
 	got := previewOf(t, shop.Claim("{}"), text(stored)).Expect(t, 0, "~ spec.deletionProtection: true -> false")
 	object.Equal(t, []any{firstLine(got), strings.Contains(got.Out, "monitoring")}, "[the edit waits for a start, false]")
+	previewOf(t, shop.Claim("{}"), strings.ReplaceAll(text(stored), "nightly", "kubectl-patch")).Expect(t, 0, "starts 3 nodes")
+
+	clientSide := object.Patch(shop.Claim("{heap: 30%, nodes: 5}"), `metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"heap": "40%"}}'}, managedFields: [
+		{manager: kubectl-client-side-apply, operation: Update, fieldsV1: {"f:spec": {}, "f:metadata": {"f:annotations": {"f:kubectl.kubernetes.io/last-applied-configuration": {}}}}},
+		{manager: kubectl-patch, operation: Update, fieldsV1: {"f:spec": {"f:heap": {}, "f:nodes": {}}}}]}`)
+	object.Equal(t, previewOf(t, shop.Claim("{}"), text(clientSide)).Out, `"shop/search: restarts 5 nodes, after a trial\n  - spec.heap: \"30%\"\n"`)
+}
+
+func TestWhatIsAppliedBesideAClaimCountsAsItsEdit(t *testing.T) {
+	claim := shop.Claim("{files: [{name: words, configMap: words}]}")
+	words := func(synonyms string) *object.Object {
+		return object.New("v1", "ConfigMap", "shop/words", "data: {a.txt: '%s'}", synonyms)
+	}
+	offer := func(revision, version string) *object.Object {
+		return object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{revision: %s, defaults: {version: %s}}", revision, version)
+	}
+	for _, c := range []struct {
+		before, after []*object.Object
+		want          string
+	}{
+		{[]*object.Object{words("a, b")}, []*object.Object{words("a, b")}, "no change"},
+		{[]*object.Object{words("a, b")}, []*object.Object{words("a, c")}, "restarts 3 nodes, after a trial"},
+		{[]*object.Object{offer("a", "3.2.0")}, []*object.Object{offer("b", "3.3.0")}, "restarts 3 nodes, after a trial"},
+	} {
+		object.Equal(t, firstLine(kubectl(t, text(append(c.after, claim)...), "preview", "-f", "-", "--observed", file(t, text(append(c.before, claim)...)))), c.want)
+	}
+	previewOf(t, claim, text(claim), "--input", input(t, "{}")).Expect(t, 0, "the input that the earlier claims ran under")
+}
+
+func TestWhatDeletesDataSaysSo(t *testing.T) {
+	retention := func(age string) string {
+		return "{indexTemplates: [{name: logs, patterns: [logs], dataStream: true, retention: {deleteAfter: " + age + "}}], " + shop.Snapshots + "}"
+	}
+	earlier := text(shop.Claim(retention("30d")))
+	for edit, want := range map[string]string{
+		retention("5w"): "applies at once", retention("4w"): "deletes any indices that are too old for the new retention of logs",
+		"{storage: {deleteWithCluster: true}}": "makes the volumes go when the claim does", "{restore: {}}": "restores from a snapshot",
+	} {
+		object.Equal(t, firstLine(previewOf(t, object.Patch(shop.Claim(retention("30d")), "spec: "+edit), earlier)), want)
+	}
+	other := object.Composite(v1alpha1.KindClaim, "a/other", "{storage: {size: 1Gi}}")
+	previewOf(t, other, text(other)+earlier).Expect(t, 0, "--prune takes to be deleted")
+	for spec, want := range map[string]string{
+		"{}": "deletes the cluster, and keeps its volumes", "{storage: {deleteWithCluster: true}}": "deletes the cluster, and its volumes", "{profile: production}": "keeps it from being deleted",
+	} {
+		previewOf(t, other, text(other, shop.Claim(spec)), "--prune", "--fail-on", "delete").Expect(t, exitNo, want)
+	}
+}
+
+func TestWhatCannotBeToldIsNoRefusalButFailsACheck(t *testing.T) {
+	for before, after := range map[string]string{"{plan: small}": "{plan: large}", "{adopt: true, storage: null}": "{adopt: true, storage: null, nodes: 5}", "{}": "{compositionRef: {name: other}}"} {
+		previewOf(t, shop.Claim(before), text(shop.Claim(before)), "--fail-on", "change").Expect(t, 0, "no change")
+		previewOf(t, shop.Claim(after), text(shop.Claim(before))).Expect(t, 0, "cannot tell")
+		previewOf(t, shop.Claim(after), text(shop.Claim(before)), "--fail-on", "drain").Expect(t, exitNo)
+	}
 }
 
 func TestAPlatformsEditIsShownForTheWholeFleet(t *testing.T) {

@@ -43,7 +43,7 @@ spec:
           containers:
           - name: kubectl
             image: registry.k8s.io/kubectl:v1.34.3
-            args: [patch, opensearchclusterclaim, preview, --type=merge, '--patch={"spec": {"stopped": true}}']
+            args: [patch, opensearchclusterclaim, preview, --field-manager=nightly, --type=merge, '--patch={"spec": {"stopped": true}}']
             securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
 ---
 apiVersion: batch/v1
@@ -64,5 +64,5 @@ spec:
           containers:
           - name: kubectl
             image: registry.k8s.io/kubectl:v1.34.3
-            args: [patch, opensearchclusterclaim, preview, --type=merge, '--patch={"spec": {"stopped": false}}']
+            args: [patch, opensearchclusterclaim, preview, --field-manager=nightly, --type=merge, '--patch={"spec": {"stopped": false}}']
             securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}

@@ -6,10 +6,12 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/adopt"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/trial"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/tree"
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
@@ -27,6 +29,11 @@ type Outlook struct {
 	Tried, Snapshotted bool
 	// Drifted means that nodes would restart even with no edit.
 	Drifted bool
+	// Additions are what an adoption sets that was not set before.
+	Additions []tree.Change
+	// Expires lists the templates whose indices are deleted sooner than now, and Restores tells of a restore that is new.
+	Expires  []string
+	Restores bool
 	// Before is what runs, if we know what that was built from.
 	Before, After State
 }
@@ -53,6 +60,10 @@ func Foresee(look, earlier *compose.Request, guessed bool) Outlook {
 	o.Problems, o.After = plan.Problems, State{want.Spec, plan.Items, plan.Warnings}
 
 	told := base.Running.Spec
+	if o.Additions = adopt.Additions(base, edit.Spec); base.Cluster != nil {
+		runs := base.Runs(look, want)
+		o.Expires, o.Restores = indices.Shortened(runs, want), backup.Due(want, base.Memory.Restores) && !backup.Due(runs, base.Memory.Restores)
+	}
 	if base.Applied != nil {
 		was := edit.Spec
 		if o.Before = o.After; earlier != look || !base.Unedited(want) {
@@ -106,6 +117,7 @@ type Adoption struct {
 	// Problems are the refusals other than Differences.
 	Problems    compose.Problems
 	Differences []adopt.Difference
+	Additions   []tree.Change
 }
 
 // TryAdoption builds a spec even if it is refused, so that everything is told at once.
@@ -113,7 +125,8 @@ func TryAdoption(look *compose.Request) Adoption {
 	want, base, plan := judge(look)
 	a := Adoption{Problems: slices.Clone(plan.Problems)}
 	if want.Identified() {
-		a.Differences = adopt.Differences(want, base, assemble(look, want, base, &plan).edit.Spec)
+		spec := assemble(look, want, base, &plan).edit.Spec
+		a.Differences, a.Additions = adopt.Differences(want, base, spec), adopt.Additions(base, spec)
 		a.State = State{want.Spec, plan.Items, plan.Warnings}
 	}
 	return a

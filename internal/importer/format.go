@@ -7,7 +7,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 )
 
-// Notes tell a person what is left to do. They are empty for a claim that is complete.
+// Notes tell a person what is left to do.
 func (r Result) Notes() string {
 	var out strings.Builder
 	id := r.Claim.GetNamespace() + "/" + r.Claim.GetName()
@@ -22,6 +22,12 @@ func (r Result) Notes() string {
 	}
 	for _, obstacle := range r.Obstacles {
 		fmt.Fprintf(&out, "  %s.\n", compose.Quote(obstacle))
+	}
+	if len(r.Additions) > 0 && r.Complete() {
+		fmt.Fprintf(&out, "Adoption also sets these in OpenSearchCluster %s. To have other values, put them in the claim:\n", id)
+		for _, change := range r.Additions {
+			fmt.Fprintf(&out, "  %s: %s\n", compose.Quote(change.Path), compose.Quote(change.After))
+		}
 	}
 	return out.String()
 }

@@ -37,6 +37,8 @@ type Result struct {
 	Left []Field `json:"left,omitempty"`
 	// Obstacles are the other causes for which the claim would be refused.
 	Obstacles []string `json:"obstacles,omitempty"`
+	// Additions are what adoption sets that the cluster now leaves to the operator.
+	Additions []tree.Change `json:"additions,omitempty"`
 }
 
 // Field is one of the operator's.
@@ -70,9 +72,10 @@ func (i Importer) Import(ctx context.Context, existing *manifest.Object) (Result
 		return Result{}, fmt.Errorf("%s belongs to %s already", manifest.Ref(existing), owner)
 	}
 	legacy := existing.GetAPIVersion() == upstream.LegacyClusterKind.APIVersion
-	existing = existing.DeepCopy()
-	existing.SetAPIVersion(upstream.ClusterKind.APIVersion)
-	manifest.AssumeRunning(existing)
+	existing, err := normalized(existing)
+	if err != nil {
+		return Result{}, err
+	}
 	files, err := world.NewFiles([]*manifest.Object{existing}, existing.GetNamespace())
 	if err != nil {
 		return Result{}, err
@@ -83,7 +86,7 @@ func (i Importer) Import(ctx context.Context, existing *manifest.Object) (Result
 	refusals := a.dropRefused(ctx)
 	a.shorten(ctx)
 	last := a.try(ctx, a.Kind, a.Input)
-	result := Result{Claim: a.composite(a.Kind)}
+	result := Result{Claim: a.composite(a.Kind), Additions: last.Additions}
 	for _, d := range last.Differences {
 		result.Left = append(result.Left, Field{d.Path, d.Value, adviceFor(d, refusals)})
 	}
@@ -108,8 +111,8 @@ func (a *attempt) try(ctx context.Context, kind string, input *world.Object) clu
 	if spec, _ := xr.Object["spec"].(map[string]any); kind == v1alpha1.KindCluster {
 		spec["namespace"] = a.existing.Namespace
 	}
-	call := &world.Call{World: a.World, XR: xr, Offline: true}
-	adoption := cluster.TryAdoption(call.Look(ctx, call.Message(input)))
+	call := &world.Call{XR: xr, Offline: true}
+	adoption := cluster.TryAdoption(call.Look(ctx, a.World, call.Message(input)))
 	a.err = cmp.Or(a.err, call.Err)
 	return adoption
 }

@@ -100,7 +100,7 @@ func translatePools(spec *v1alpha1.ClusterSpec, from upstream.ClusterSpec, extra
 	}
 
 	spec.Env = slices.DeleteFunc(slices.Clone(all[first].Env), func(v v1alpha1.EnvVar) bool {
-		return v.Value != "" && tree.Sensitive(v.Name, string(v.Value)) || slices.ContainsFunc(all, func(p upstream.NodePool) bool {
+		return v.Value != "" && tree.Sensitive(".env["+v.Name+"].value", string(v.Value)) || slices.ContainsFunc(all, func(p upstream.NodePool) bool {
 			return !slices.ContainsFunc(p.Env, func(other v1alpha1.EnvVar) bool { return model.JSON(other) == model.JSON(v) })
 		})
 	})
@@ -134,7 +134,12 @@ func poolOf(from upstream.NodePool, resources v1alpha1.Resources) v1alpha1.Pool 
 	for key, value := range from.NodeSelector {
 		p.Placement.NodeSelector[key] = v1alpha1.LabelValue(value)
 	}
-	if heap, _ := adopt.HeapOf(from.JVM); heap > 0 {
+	heap, _ := adopt.HeapOf(from.JVM)
+	// The operator's half has no ceiling, and ours has.
+	if half := model.HalfInMiB(resources.Requests.Memory); heap == 0 && half > model.MaxHeapMiB {
+		heap = half
+	}
+	if heap > 0 {
 		p.Heap = v1alpha1.Heap(model.CanonicalSize(v1alpha1.Size(fmt.Sprint(heap, "Mi"))))
 	}
 	return p

@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"bytes"
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	merging "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+	kubectl "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 )
 
@@ -35,6 +37,17 @@ func Read(path string) ([]*Object, error) {
 // Parse returns the objects of a YAML stream, with each List opened. It refuses
 // a key that appears twice, since one of the two would be lost.
 func Parse(text []byte) ([]*Object, error) {
+	objects, err := parseYAML(text)
+	// As in kubectl, JSON may also have escapes that YAML lacks, and one object after another.
+	if twice := new(stream.TypeError); err != nil && !errors.As(err, &twice) && kubectl.IsJSONBuffer(text) {
+		if fromJSON, notJSON := decodeAll(stdjson.NewDecoder(bytes.NewReader(text))); notJSON == nil {
+			return fromJSON, nil
+		}
+	}
+	return objects, err
+}
+
+func parseYAML(text []byte) ([]*Object, error) {
 	// kubectl's parser, when it is strict, also refuses a key that overrides a merged one.
 	merges := bytes.Contains(text, []byte("<<"))
 	decoder := stream.NewDecoder(bytes.NewReader(text))
@@ -43,7 +56,10 @@ func Parse(text []byte) ([]*Object, error) {
 			return nil, err
 		}
 	}
-	var objects []*Object
+	return decodeAll(decoder)
+}
+
+func decodeAll(decoder interface{ Decode(into any) error }) (objects []*Object, _ error) {
 	for n := 1; ; n++ {
 		var document any
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

@@ -18,6 +18,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		"Windows":        "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"separators":     "---\n# A comment.\n---\n" + clean + "---\n",
 		"JSON":           `{"kind": "Secret", "metadata": {"name": "a"}}`,
+		"jq's JSON":      `{"kind": "List", "items": [], "note": "a\/b"} {"kind": "Secret", "metadata": {"name": "a"}}`,
 		"kubectl's List": "kind: List\nitems:\n- {kind: Secret, metadata: {name: a}}\n",
 	} {
 		t.Run(name, func(t *testing.T) {

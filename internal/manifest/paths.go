@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -82,14 +83,15 @@ func ReadObserved(paths []string, recursive bool, stdin io.Reader) (objects []*O
 	if err != nil {
 		return nil, err
 	}
-	if len(files) == 0 && len(paths) > 0 {
-		return nil, fmt.Errorf("%s has no .yaml, .yml or .json file; leave it out if nothing runs yet", paths[0])
-	}
 	for _, file := range files {
-		if file.Empty {
-			return nil, fmt.Errorf("%s is empty, as a kubectl get that failed leaves it; get it again, or leave it out if nothing runs yet", file.Path)
+		// In a directory, a file may have only comments.
+		if file.Empty || len(file.Objects) == 0 && slices.Contains(paths, file.Path) {
+			return nil, fmt.Errorf("%s is empty, as a kubectl get leaves it that failed or found nothing; get it again, or leave it out if nothing runs yet", file.Path)
 		}
 		objects = append(objects, file.Objects...)
+	}
+	if len(objects) == 0 && len(paths) > 0 {
+		return nil, fmt.Errorf("%s has no object; leave it out if nothing runs yet", strings.Join(paths, ", "))
 	}
 	return objects, nil
 }

@@ -30,6 +30,10 @@ func changes(o cluster.Outlook) (found []tree.Change) {
 		}
 	}
 	sameSpec := len(found) == 0
+	for _, change := range o.Additions {
+		change.Path = o.Want.ClusterRef().String() + ": " + change.Path
+		found = append(found, change)
+	}
 	for _, item := range o.After.Items {
 		was, existed := before[item.Key]
 		switch delete(before, item.Key); {

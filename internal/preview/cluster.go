@@ -25,8 +25,11 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 		return v.refused(sure)
 	}
 	switch {
+	case s.moved:
+		v.say(Unknown, "cannot tell, since it moves to a Composition or a revision that is not known; pass that as --input")
+		return v
 	case s.blind && !reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)):
-		v.say(Unknown, "cannot tell, since the earlier claim does not compose by itself")
+		v.say(Unknown, "cannot tell, since the earlier claim depends on a cluster or an input that is not known; add that to --observed")
 		return v
 	case s.blind:
 		return v.concluded()
@@ -111,6 +114,32 @@ func (v *Verdict) sayEdit(o cluster.Outlook) {
 	for _, m := range o.Grows {
 		v.count(Grow, "grows", min(m.From.Replicas, m.To.Nodes), "disk", " to "+string(m.To.Storage.Size))
 	}
+	if o.Restores {
+		v.say(Restore, "restores from a snapshot")
+	}
+	if len(o.Expires) > 0 {
+		v.say(Delete, "deletes any indices that are too old for the new retention of "+strings.Join(o.Expires, " and "))
+	}
+	if o.Want.DeletesVolumes() && !model.IsTrue(o.Before.Spec.Storage.DeleteWithCluster) {
+		v.say(Delete, "makes the volumes go when the claim does")
+	}
+}
+
+func (s *subject) deletionVerdict(want *model.Cluster) Verdict {
+	v := s.verdict()
+	switch {
+	case model.IsTrue(want.Spec.DeletionProtection):
+		return v.refused(compose.Problems{{Path: "spec.deletionProtection", Detail: "keeps it from being deleted; set it to false first, in an edit of its own"}})
+	case want.OwnsNamespace():
+		v.say(Delete, "deletes the cluster, and its namespace with all that is in it")
+	case want.DeletesVolumes():
+		v.say(Delete, "deletes the cluster, and its volumes")
+	case s.blind:
+		v.say(Delete, "deletes the cluster")
+	default:
+		v.say(Delete, "deletes the cluster, and keeps its volumes")
+	}
+	return v
 }
 
 func howItRestarts(o cluster.Outlook, nodes int32) (how string) {

@@ -70,7 +70,7 @@ func (r Report) Tally() string {
 
 var tallied = map[Effect]string{
 	None: "unchanged", Apply: "applied at once", Create: "created", Adopt: "adopted", Add: "with more nodes", Grow: "with larger disks", Restart: "restarted",
-	Drain: "drained", Remove: "with fewer nodes", Stop: "stopped", Start: "started", Wait: "waiting", Unknown: "unknown", Refuse: "refused",
+	Drain: "drained", Remove: "with fewer nodes", Stop: "stopped", Start: "started", Restore: "restored", Delete: "with a deletion", Wait: "waiting", Unknown: "unknown", Refuse: "refused",
 }
 
 // Caveat is empty if everything was checked.

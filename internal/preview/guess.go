@@ -1,9 +1,12 @@
 package preview
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/input/v1beta1"
@@ -19,7 +22,7 @@ func guessInput(s *subject, remote bool) (input *world.Object, lenient bool) {
 	var applied model.Applied
 	// The composer tells of one that is damaged.
 	_ = json.Unmarshal([]byte(manifest.Annotation(s.composed[model.KeyCluster].Plain(), model.AppliedAnnotation)), &applied)
-	if !remote && !model.IsSet(applied.Taken) {
+	if !remote && !model.IsSet(applied.Taken) && s.stored == nil && manifest.Text(s.xr, "spec", "plan") == "" {
 		return nil, false
 	}
 	guess := v1beta1.Input{Defaults: applied.Shared, Revision: applied.Revision, Claims: v1beta1.Claims{AllowOtherNamespaces: true}}
@@ -30,7 +33,11 @@ func guessInput(s *subject, remote bool) (input *world.Object, lenient bool) {
 	for _, permission := range schema.Input.Properties["claims"].Properties["allow"].Items.Enum {
 		guess.Claims.Allow = append(guess.Claims.Allow, v1beta1.Permission(permission))
 	}
-	meta := model.Recast[v1alpha1.ClusterSpec](s.xr.Object["spec"]).PodMetadata
-	guess.Claims.PodMetadataKeys = slices.AppendSeq(slices.Collect(maps.Keys(meta.Labels)), maps.Keys(meta.Annotations))
+	for _, o := range []*manifest.Object{s.xr, cmp.Or(s.stored.Plain(), s.xr)} {
+		for _, field := range []string{"labels", "annotations"} {
+			entries, _, _ := unstructured.NestedStringMap(o.Object, "spec", "podMetadata", field)
+			guess.Claims.PodMetadataKeys = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(guess.Claims.PodMetadataKeys, maps.Keys(entries)))))
+		}
+	}
 	return world.Wrap(&manifest.Object{Object: model.Recast[map[string]any](guess)}), true
 }

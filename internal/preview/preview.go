@@ -24,7 +24,9 @@ const atOnce = 16
 
 // Previewer is for one run.
 type Previewer struct {
-	World world.World
+	// World is what exists, and Beside the other objects that are applied with the claims.
+	World  world.World
+	Beside *world.Files
 	// Inputs take the place of the platform's: an Input, or a Composition for each kind.
 	Inputs []*manifest.Object
 
@@ -40,10 +42,11 @@ type Report struct {
 	Unchecked []string `json:"unchecked,omitempty"`
 }
 
-// Run takes claims and composites that have their namespaces.
-func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object) (Report, error) {
-	report := Report{Claims: make([]Verdict, len(applied))}
-	err := p.each(ctx, applied, func(i int, s *subject) (err error) {
+// Run takes claims and composites that have their namespaces: those that are applied, and those that are deleted.
+func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object, pruned ...*manifest.Object) (Report, error) {
+	report := Report{Claims: make([]Verdict, len(applied)+len(pruned))}
+	err := p.each(ctx, slices.Concat(applied, pruned), func(i int, s *subject) (err error) {
+		s.pruned = i >= len(applied)
 		report.Claims[i], err = p.judge(ctx, s)
 		return err
 	})
@@ -74,11 +77,11 @@ func (p *Previewer) each(ctx context.Context, applied []*manifest.Object, visit 
 }
 
 func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
-	call := &world.Call{World: p.World, XR: s.xr, Composed: s.composed, Partial: s.partial}
-	verdict := s.judge(ctx, call)
+	call := &world.Call{XR: s.xr, Composed: s.composed, Partial: s.partial}
+	verdict := p.ask(ctx, s, call)
 	if len(call.Forbidden) > 0 && !call.Partial {
 		call.Partial = true
-		verdict = s.judge(ctx, call)
+		verdict = p.ask(ctx, s, call)
 	}
 	for _, ref := range call.Forbidden {
 		if ref != compose.KubeSystem {
@@ -88,27 +91,37 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 	if s.guessed && s.isCluster() {
 		p.unchecked.Store("the platform's input", true)
 	}
+	if s.assumed {
+		p.unchecked.Store("the input that the earlier claims ran under, which is taken to be the same; add it to --observed", true)
+	}
 	if everything, _ := world.Get(ctx, p.World, compose.KubeSystem); everything == nil && !p.World.Remote() {
 		p.unchecked.Store("objects that the files do not have, such as Secrets and StorageClasses", true)
 	}
 	return verdict, call.Err
 }
 
-func (s *subject) judge(ctx context.Context, call *world.Call) Verdict {
-	look := call.Look(ctx, call.Message(s.input))
+func (p *Previewer) ask(ctx context.Context, s *subject, call *world.Call) Verdict {
+	after := p.Beside.Over(p.World)
+	look := call.Look(ctx, after, call.Message(s.input))
 	if kind := s.xr.GetKind(); kind == v1alpha1.KindOperator || kind == v1alpha1.KindBootstrap {
 		return s.installationVerdict(look, composers.For(look.XR)(look))
 	}
 	earlier := look
-	if s.earlierInput != s.input {
-		earlier = call.Look(ctx, call.Message(s.earlierInput))
+	if s.earlierInput != s.input || after != p.World {
+		earlier = call.Look(ctx, p.World, call.Message(s.earlierInput))
 	}
-	return s.clusterVerdict(cluster.Foresee(look, earlier, s.guessed))
+	outlook := cluster.Foresee(look, earlier, s.guessed)
+	if s.pruned {
+		return s.deletionVerdict(outlook.Want)
+	}
+	return s.clusterVerdict(outlook)
 }
 
 func (s *subject) installationVerdict(look *compose.Request, result compose.Result) Verdict {
 	v := s.verdict()
 	switch {
+	case s.pruned:
+		v.say(Delete, "is deleted")
 	case len(result.Problems) > 0:
 		return v.refused(result.Problems)
 	case s.stored == nil && len(s.composed) == 0:

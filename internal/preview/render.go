@@ -20,9 +20,9 @@ import (
 func (p *Previewer) Render(ctx context.Context, applied []*manifest.Object) (objects []*manifest.Object, refused Report, err error) {
 	rendered, verdicts := make([][]*manifest.Object, len(applied)), make([]Verdict, len(applied))
 	err = p.each(ctx, applied, func(i int, s *subject) error {
-		call := &world.Call{World: p.World, XR: s.xr, Composed: s.composed, Offline: p.World.Remote()}
+		call := &world.Call{XR: s.xr, Composed: s.composed, Offline: p.World.Remote()}
 		req := call.Message(s.input)
-		look := call.Look(ctx, req)
+		look := call.Look(ctx, p.Beside.Over(p.World), req)
 		result := composers.For(look.XR)(look)
 		if len(result.Problems) > 0 {
 			verdicts[i] = s.verdict().refused(result.Problems)

@@ -32,6 +32,11 @@ type subject struct {
 	partial bool
 	// blind means that something is stored, but that we cannot tell what runs.
 	blind bool
+	// assumed means that what runs was composed under the new input, for want of the earlier.
+	assumed bool
+	// moved means that it chooses another Composition or revision, which cannot be read.
+	moved  bool
+	pruned bool
 }
 
 func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object) (s *subject, err error) {
@@ -61,6 +66,7 @@ func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object) (s *su
 	}
 	if s.stored != nil && s.composed[model.KeyCluster] == nil && (hidden || !p.World.Remote()) && s.isCluster() {
 		s.composeStored(ctx, p.World)
+		s.assumed = s.earlierInput == s.input && len(p.Inputs) > 0
 	}
 	if hidden {
 		p.unchecked.Store("the OpenSearchCluster, so the stored claim is taken to be what runs", true)
@@ -94,10 +100,10 @@ func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.
 	case wanted.Composition.Name != "" && wanted.Composition != stored.Composition:
 		next = world.Choice{Composition: wanted.Composition}
 	}
-	if s.earlierInput, err = p.inputFor(ctx, s.xr.GetKind(), runs); err != nil {
+	if s.earlierInput, err = p.inputFor(ctx, p.World, s.xr.GetKind(), runs); err != nil {
 		return err
 	}
-	if s.input, err = p.inputFor(ctx, s.xr.GetKind(), next); err != nil {
+	if s.input, err = p.inputFor(ctx, p.Beside.Over(p.World), s.xr.GetKind(), next); err != nil {
 		return err
 	}
 	if len(p.Inputs) > 0 && s.isCluster() || slices.ContainsFunc(p.Inputs, s.takesComposition) {
@@ -107,6 +113,7 @@ func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.
 		}
 		s.input = p.inputIn(p.Inputs[i])
 	}
+	s.moved = s.input == nil && s.stored != nil && (next.Revision != runs.Revision || next.Composition != runs.Composition)
 	if s.guessed = s.input == nil; s.guessed && s.isCluster() {
 		s.input, s.lenient = guessInput(s, p.World.Remote())
 	}
@@ -121,8 +128,8 @@ func (s *subject) takesComposition(o *manifest.Object) bool {
 	return manifest.Text(o, "spec", "compositeTypeRef", "kind") == s.xr.GetKind()
 }
 
-func (p *Previewer) inputFor(ctx context.Context, kind string, choice world.Choice) (*world.Object, error) {
-	holder, err := world.InputHolder(ctx, p.World, kind, choice)
+func (p *Previewer) inputFor(ctx context.Context, w world.World, kind string, choice world.Choice) (*world.Object, error) {
+	holder, err := world.InputHolder(ctx, w, kind, choice)
 	if holder == nil {
 		return nil, err
 	}
@@ -142,12 +149,12 @@ func (s *subject) composeStored(ctx context.Context, w world.World) {
 	if w.Remote() {
 		w, _ = world.NewFiles(nil, "")
 	}
-	call := &world.Call{World: w, XR: manifest.Composite(s.stored.Object), Offline: true}
+	call := &world.Call{XR: manifest.Composite(s.stored.Object), Offline: true}
 	delete(call.XR.Object, "status")
 	// A cluster is stopped only once it has run.
 	for range 2 {
 		req := call.Message(s.earlierInput)
-		look := call.Look(ctx, req)
+		look := call.Look(ctx, w, req)
 		result := composers.For(look.XR)(look)
 		if s.blind = !result.Applied && call.Composed == nil; s.blind {
 			return

@@ -25,13 +25,15 @@ const (
 	Remove  Effect = "remove"
 	Stop    Effect = "stop"
 	Start   Effect = "start"
+	Restore Effect = "restore"
+	Delete  Effect = "delete"
 	Wait    Effect = "wait"
 	Unknown Effect = "unknown"
 	Refuse  Effect = "refuse"
 )
 
-// Effects lists them all.
-var Effects = []Effect{None, Apply, Create, Adopt, Add, Grow, Restart, Drain, Remove, Stop, Start, Wait, Unknown, Refuse}
+// Effects lists them all, the gravest last.
+var Effects = []Effect{None, Apply, Create, Adopt, Add, Grow, Restore, Restart, Drain, Remove, Stop, Start, Delete, Wait, Unknown, Refuse}
 
 // Verdict is what applying one claim would do.
 type Verdict struct {

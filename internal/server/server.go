@@ -20,12 +20,14 @@ import (
 	protocodec "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/health"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
 )
 
 const (
 	// drainLimit ends a drain before Kubernetes' 30 seconds of grace do.
-	drainLimit = 25 * time.Second
-	workers    = 2
+	drainLimit   = 25 * time.Second
+	silenceLimit = 30 * time.Second
+	workers      = 2
 	// streamWindow is what a call can send before it is let in.
 	streamWindow, connectionWindow = 128 << 10, 1 << 20
 )
@@ -60,6 +62,8 @@ func Serve(ctx context.Context, fn fnv1.FunctionRunnerServiceServer, o Options) 
 
 	server := grpc.NewServer(grpc.Creds(transport), grpc.MaxRecvMsgSize(o.MaxRequestBytes), grpc.MaxConcurrentStreams(maxCalls),
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(protocodec.Name)}),
+		// A caller that has died in the middle of a request must not keep its turn.
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: silenceLimit}),
 		// Workers keep their grown stacks, and a fixed window needs no pings to size it.
 		grpc.NumStreamWorkers(workers), grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(connectionWindow))
 	checks := health.NewServer()

@@ -9,7 +9,7 @@ import (
 // Hidden stands for a value that may be a secret.
 const Hidden = "(hidden)"
 
-const secretWords = `passw|pwd|secret|token|credential|authoriz|(access|api|private|account|encryption|license|master|exchange|signing)[-_.]?key`
+const secretWords = `pass(w|phrase|\b|_)|pwd|[._-]pw\b|secret|token(\b|_|s\b)|credential|authoriz|(access|api|private|account|encryption|license|master|exchange|signing)[-_.]?key`
 
 var (
 	secretName = regexp.MustCompile(`(?i)` + secretWords)
@@ -17,14 +17,18 @@ var (
 	secretText = regexp.MustCompile(`(?i)://[^/\s]*@|://\S*\?|(` + secretWords + `)[\w.-]*["']?\s*[=:]|bearer\s|PRIVATE KEY`)
 	// reference matches the fields that name a Secret or its key, and hold none.
 	reference = regexp.MustCompile(`(Secret|SecretKeyRef|\.secret|\.secretKeyRef|Secrets\[.*\])\.(name|key)$|[sS]ecretName$|UserSecret$|[sS]ecrets\[[^]]*\]$|\.(credentialKeys|keyMappings)\.|\.valueFrom\.|\.secret\.items\[`)
-	// variable matches the value of one, and plainVariable those that are settings or are known to be harmless.
-	variable      = regexp.MustCompile(`\.env\[.*\]\.value$`)
+	// opaque matches what may hold anything, and plainVariable the variables that are settings or are known to be harmless.
+	opaque        = regexp.MustCompile(`\.env\[.*\]\.value$|\.(command|args)(\[|$)`)
 	plainVariable = regexp.MustCompile(`\.env\[([^]]*\.[^]]*|TZ|LANG|AWS_(DEFAULT_)?REGION)\]\.value$`)
 )
 
-// Sensitive reports whether a text looks like a secret, by itself or by its name.
-func Sensitive(name, text string) bool {
-	return secretName.MatchString(name) && text != "true" && text != "false" || secretText.MatchString(text)
+// Sensitive reports whether a text may be a secret, by itself or by where it stands.
+func Sensitive(path, text string) bool {
+	// The name of an item is in its path already.
+	if text == "true" || text == "false" || strings.HasSuffix(path, "["+text+"].name") || reference.MatchString(path) {
+		return false
+	}
+	return secretName.MatchString(path) || secretText.MatchString(text) || opaque.MatchString(path) && !plainVariable.MatchString(path)
 }
 
 // Shown is a value as JSON, without what may be a secret. Nil is empty.
@@ -52,13 +56,11 @@ func censored(path string, value any) any {
 	case []any:
 		items := make([]any, len(v))
 		for i, item := range v {
-			items[i] = censored(path+"["+ItemKey(item, i)+"]", item)
+			items[i] = censored(itemPath(path, item, i), item)
 		}
 		return items
 	case string:
-		// The name of an item is in its path already.
-		named := strings.HasSuffix(path, "["+v+"].name") || reference.MatchString(path)
-		if !named && (Sensitive(path, v) || variable.MatchString(path) && !plainVariable.MatchString(path)) {
+		if Sensitive(path, v) {
 			return Hidden
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -22,14 +23,24 @@ func Children(path string, value any) map[string]any {
 	case []any:
 		children = make(map[string]any, len(v))
 		for i, item := range v {
-			key := path + "[" + ItemKey(item, i) + "]"
+			key := itemPath(path, item, i)
 			if _, taken := children[key]; taken {
-				key = fmt.Sprintf("%s[%s#%d]", path, ItemKey(item, i), i)
+				key = fmt.Sprintf("%s#%d]", strings.TrimSuffix(key, "]"), i)
 			}
 			children[key] = item
 		}
 	}
 	return children
+}
+
+// ordered matches the lists whose order counts: a command's, and those that OpenSearch or Helm is given as they are.
+var ordered = regexp.MustCompile(`\.(command|args)$|\]\.template\.|^spec\.customValues\.`)
+
+func itemPath(list string, item any, i int) string {
+	if ordered.MatchString(list) {
+		return fmt.Sprintf("%s[%d]", list, i)
+	}
+	return list + "[" + ItemKey(item, i) + "]"
 }
 
 // ItemKey names an item of a list.

@@ -14,7 +14,6 @@ import (
 
 // Call plays Crossplane for one composite. It answers each look-up at once, so one round is enough.
 type Call struct {
-	World    World
 	XR       *manifest.Object
 	Composed map[string]*Object
 	// Offline makes it a render, in which a look-up that finds nothing blocks nothing.
@@ -40,7 +39,7 @@ func (c *Call) Message(input *Object) *fnv1.RunFunctionRequest {
 }
 
 // Look is that request as a composer is given it.
-func (c *Call) Look(ctx context.Context, req *fnv1.RunFunctionRequest) *compose.Request {
+func (c *Call) Look(ctx context.Context, w World, req *fnv1.RunFunctionRequest) *compose.Request {
 	look := wire.Request(req)
 	// No password that is made here is shown or stored.
 	look.Random = rand.NewChaCha8([32]byte{})
@@ -48,7 +47,7 @@ func (c *Call) Look(ctx context.Context, req *fnv1.RunFunctionRequest) *compose.
 		if (c.Offline || c.Partial) && q.Ref == compose.KubeSystem {
 			return nil, true
 		}
-		found, err := c.World.Find(ctx, q)
+		found, err := w.Find(ctx, q)
 		if errors.Is(err, ErrForbidden) {
 			c.Forbidden = append(c.Forbidden, q.Ref)
 		} else if c.Err == nil {
@@ -61,7 +60,7 @@ func (c *Call) Look(ctx context.Context, req *fnv1.RunFunctionRequest) *compose.
 	}
 	if c.Partial {
 		look.Sure = func(q compose.Query) bool {
-			_, err := c.World.Find(ctx, q)
+			_, err := w.Find(ctx, q)
 			return err == nil
 		}
 	}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/functionopensearch/function-opensearch/internal/compose"
@@ -26,6 +27,9 @@ func NewFiles(objects []*manifest.Object, namespace string) (*Files, error) {
 		ref := manifest.Ref(o)
 		if ref.Name == "" {
 			ref.Name = "unnamed"
+		}
+		if manifest.IsComposite(o) && f.selected[ref] != nil {
+			return nil, fmt.Errorf("%s is there twice, and the two may differ; keep one", ref)
 		}
 		wrapped[o] = Wrap(o)
 		f.add(wrapped[o], ref, ref.Named("", ""))
@@ -74,7 +78,12 @@ func (f *Files) Composed(_ context.Context, xr *manifest.Object, _ *Object) (map
 func (*Files) Remote() bool { return false }
 
 // Over returns a world as it would be once the files had been applied.
-func (f *Files) Over(w World) World { return overlaid{w, f} }
+func (f *Files) Over(w World) World {
+	if f == nil || len(f.selected) == 0 {
+		return w
+	}
+	return overlaid{w, f}
+}
 
 type overlaid struct {
 	World

@@ -19,7 +19,7 @@ import (
 
 var (
 	quiet     = flag.Duration("quiet", 10*time.Minute, "how long the fleet must stay quiet")
-	fleetSize = flag.Int("fleet", 500, "claims in the larger fleet")
+	fleetSize = flag.Int("fleet", 1000, "claims in the larger fleet")
 	claimKind = compose.Kind{APIVersion: v1alpha1.APIVersion, Name: v1alpha1.KindClaim}
 	xrKind    = compose.Kind{APIVersion: v1alpha1.APIVersion, Name: v1alpha1.KindCluster}
 )
@@ -37,18 +37,20 @@ func TestFleet(t *testing.T) {
 	t.Logf("An installation and the production example: %d open circuit breakers.", p.openBreakers())
 
 	small := p.grow(t, 0, 50)
-	p.measureSecrets(t)
 	large := p.grow(t, 50, *fleetSize)
 	t.Logf("Time for each claim grew %.2f times.", large.Seconds()/small.Seconds())
 
-	// The last writes trail the last Ready.
+	start := time.Now()
+	p.awaitRest()
+	t.Logf("The last write, and the last open circuit breaker, came within %.0f minutes of the last Ready.", time.Since(start).Minutes())
 	before := p.versions()
-	for last := (map[string]string{}); changed(last, before) != nil; last, before = before, p.versions() {
-		time.Sleep(time.Minute)
-	}
 	time.Sleep(*quiet)
 	written := changed(before, p.versions())
 	t.Logf("In %s of quiet: %d writes and events %q, %d open circuit breakers.", *quiet, len(written), written[:min(len(written), 10)], p.openBreakers())
+	kubectl := p.installPlugin(t)
+	start = time.Now()
+	kubectl.Run(nil, "preview", "-A").Expect(t, 0, fmt.Sprint(*fleetSize+1, " unchanged."))
+	t.Logf("Previewing the whole fleet: %.1f s.", time.Since(start).Seconds())
 	t.Logf("Peak memory: the function %.0f MiB, Crossplane %.0f MiB.", p.function.MiB("VmHWM"), p.crossplane.MiB("VmHWM"))
 }
 
@@ -78,18 +80,8 @@ func (p *plane) resident() float64 {
 	return p.crossplane.MiB("VmRSS")
 }
 
-func (p *plane) measureSecrets(t *testing.T) {
-	t.Helper()
-	without := p.resident()
-	p.Apply(t, object.Namespace("unrelated"))
-	for i := range 5000 {
-		object.Check(p.API.Create(t.Context(), object.Secret(fmt.Sprint("unrelated/secret-", i), "value", strings.Repeat("x", 4096))))
-	}
-	t.Logf("Crossplane with 50 claims: %.0f MiB, and %.0f MiB with 5,000 unrelated Secrets of 4 KiB.", without, p.resident())
-}
-
-// TestUnrelatedPods is a benchmark too. One claim that never starts makes Crossplane watch pods.
-func TestUnrelatedPods(t *testing.T) {
+// TestUnrelated is a benchmark too. One claim that never starts makes Crossplane watch pods and Secrets.
+func TestUnrelated(t *testing.T) {
 	p := start(t)
 	p.startOperator(t)
 	p.pause("starting")
@@ -107,6 +99,10 @@ func TestUnrelatedPods(t *testing.T) {
 		object.Check(p.API.Create(t.Context(), pod))
 	}
 	t.Logf("Crossplane with one starting claim: %.0f MiB, and %.0f MiB with 5,000 unrelated pods of %.1f kB.", without, p.resident(), float64(len(object.Must(pod.MarshalJSON())))/1000)
+	for i := range 5000 {
+		object.Check(p.API.Create(t.Context(), object.Secret(fmt.Sprint("unrelated/secret-", i), "value", strings.Repeat("x", 4096))))
+	}
+	t.Logf("With 5,000 unrelated Secrets of 4 KiB too: %.0f MiB.", p.resident())
 }
 
 func (p *plane) openBreakers() (open int) {

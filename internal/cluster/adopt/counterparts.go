@@ -74,7 +74,7 @@ var counterparts = []struct {
 	{pool + `affinity`, Counterpart{Advice: "placement.nodeSelector and placement.onePerHost take its place" + remove}},
 	{pool + `topologySpreadConstraints`, Counterpart{Advice: "placement.spreadAcrossZones takes its place" + remove}},
 	{pool + `probes`, Counterpart{Advice: "the probes are the function's own" + remove}},
-	{pool + `persistence\.(pvc\.accessModes|emptyDir|hostPath)`, Counterpart{Advice: "each node has one ReadWriteOnce claim here, and a pool's cannot change, so move its shards to a new pool there first"}},
+	{pool + `persistence\.(pvc\.accessModes|pvc\.storageClass|emptyDir|hostPath)`, Counterpart{Advice: "each node has one ReadWriteOnce claim of some class here, and a pool's cannot change, so move its shards to a new pool there first"}},
 }
 
 var counterpartPaths = sync.OnceValue(func() (compiled []*regexp.Regexp) {

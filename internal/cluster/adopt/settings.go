@@ -32,6 +32,8 @@ var (
 	byEntry = regexp.MustCompile(`\.(additionalConfig|env|pluginsList|additionalVolumes|snapshotRepositories|labels|annotations|nodeSelector)$`)
 	// asWhole are those that have one for all.
 	asWhole = regexp.MustCompile(`\.(affinity|topologySpreadConstraints|podSecurityContext|securityContext|probes|keystore)$|^spec\.bootstrap\.resources$`)
+	// idField is one in which 0 is root, and not unset.
+	idField = regexp.MustCompile(`\.(runAsUser|runAsGroup|fsGroup)$`)
 	poolJVM = regexp.MustCompile(`^spec\.nodePools\[([^]]*)\]\.jvm$`)
 	// freeForm are maps in which "false" and "0" are still settings.
 	freeForm = regexp.MustCompile(`\.(additionalConfig|settings|nodeSelector|labels|annotations)\.`)
@@ -65,11 +67,8 @@ func Differences(want *model.Cluster, base *model.Baseline, wanted upstream.Clus
 	if !base.Adopting {
 		return nil
 	}
-	existing := compose.As[struct {
-		Spec any `json:"spec"`
-	}](base.Cluster).Spec
 	ours, _ := model.Plain(wanted).(map[string]any)
-	return append(comparison{want, base, Meant(wanted.General.AdditionalConfig)}.walk("spec", existing, ours), movedRepositories(base.Running.Spec.General, wanted.General)...)
+	return append(comparison{want, base, Meant(wanted.General.AdditionalConfig)}.walk("spec", existingSpec(base), ours), movedRepositories(base.Running.Spec.General, wanted.General)...)
 }
 
 type comparison struct {
@@ -107,7 +106,10 @@ func (c comparison) harmless(path string, existing, ours any) bool {
 			return true
 		}
 	}
-	unset := slices.Contains([]string{`""`, "false", "0", "null"}, value) && !freeForm.MatchString(path) || strings.HasSuffix(path, "].operator") && value == `"Equal"`
+	if value == `""` && strings.HasSuffix(path, ".pvc.storageClass") || value == "0" && (idField.MatchString(path) || path == "spec.dashboards.replicas" && c.base.Running.Spec.Dashboards.Enable) {
+		return value == ourValue
+	}
+	unset := isUnset(path, value) || strings.HasSuffix(path, "].operator") && value == `"Equal"`
 	unused := strings.HasPrefix(path, "spec.dashboards.") && !c.base.Running.Spec.Dashboards.Enable && !strings.Contains(path, "opensearchCredentialsSecret")
 	budgeted := poolBudget.MatchString(path) && model.IsSet(c.want.Spec.PodDisruptionBudget)
 	return unset || unused || budgeted || filledIn[path] == value || guarded.MatchString(path) || bookkeeping.MatchString(path) || model.SameLeaf(path, value, ourValue)

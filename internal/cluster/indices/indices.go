@@ -68,6 +68,20 @@ func Orders(runs *model.Cluster, restoring bool) (o step.Orders) {
 	return o
 }
 
+// Shortened lists the templates whose retention an edit adds or shortens. That reaches the indices that exist.
+func Shortened(runs, want *model.Cluster) (names []string) {
+	for _, entry := range want.Spec.IndexTemplates {
+		life, before := duration(entry.Retention.DeleteAfter), time.Duration(0)
+		if i := slices.IndexFunc(runs.Spec.IndexTemplates, func(other v1alpha1.IndexTemplate) bool { return other.Name == entry.Name }); i >= 0 {
+			before = duration(runs.Spec.IndexTemplates[i].Retention.DeleteAfter)
+		}
+		if life > 0 && (before == 0 || life < before) {
+			names = append(names, string(entry.Name))
+		}
+	}
+	return names
+}
+
 func templateOf(want *model.Cluster, entry v1alpha1.IndexTemplate) setup.Template {
 	t := setup.Template{Name: string(entry.Name), Patterns: model.Unordered(compose.Strings(entry.Patterns)), DataStream: model.IsTrue(entry.DataStream)}
 	r := entry.Retention
