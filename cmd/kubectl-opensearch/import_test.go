@@ -93,3 +93,9 @@ func TestWhatAdoptionAddsIsTold(t *testing.T) {
 func TestSettingsThatLackTheirQuotesAreImportedAsText(t *testing.T) {
 	kubectl(t, text(existing("{general: {additionalConfig: {a.b: 5, c.d: true}}}")), "import", "-f", "-").Expect(t, 0, `a.b: "5"`, `c.d: "true"`)
 }
+
+func TestAnImportTakesNoPolicyAndNoPrivilegeFromThePlatformsProfile(t *testing.T) {
+	cluster, platform := text(existing("{general: {setVMMaxMapCount: false}}")), input(t, "defaults: {profile: production}")
+	kubectl(t, cluster, "import", "-f", "-", "--input", platform).Expect(t, 0, "podSecurity: baseline", "networkPolicy:\n    enabled: false")
+	kubectl(t, cluster+text(shop.Claim("{adopt: true}")), "preview", "--local", "-f", "-", "--input", platform).Expect(t, 0, "setVMMaxMapCount: false -> true", "+ NetworkPolicy")
+}

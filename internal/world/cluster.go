@@ -30,7 +30,7 @@ type Cluster struct {
 // Find takes a kind that is not served to have no objects.
 func (c *Cluster) Find(ctx context.Context, q compose.Query) ([]*Object, error) {
 	selector := labels.Set(q.Labels).String()
-	kept, _ := c.answers.LoadOrStore(q.APIVersion+" "+q.Ref.String()+" "+q.Namespace+" "+selector, sync.OnceValues(func() ([]*Object, error) {
+	kept, _ := c.answers.LoadOrStore(q.APIVersion+" "+q.String()+" "+q.Namespace+" "+selector, sync.OnceValues(func() ([]*Object, error) {
 		found, err := c.read(ctx, q.Ref, selector)
 		switch {
 		case apierrors.IsForbidden(err):

@@ -19,10 +19,12 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
+	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
 var (
 	window   = flag.Duration("window", 66*time.Minute, "how long to count requests; at least the longest TTL and a tenth")
+	whole    = flag.Bool("example", false, "give each claim the production example's spec, and not only its profile")
 	flagsFor = flag.String("crossplane", "", "more flags for Crossplane, such as --poll-interval=10m")
 )
 
@@ -38,7 +40,13 @@ func TestRest(t *testing.T) {
 	idle := p.requestsPerMinute(3 * time.Minute)
 
 	for i := range claims {
-		p.running(t, v1alpha1.KindClaim, fmt.Sprint("team-", i), "{profile: production}")
+		namespace := fmt.Sprint("team-", i)
+		claim := composite(v1alpha1.KindClaim, namespace, "{profile: production}")
+		if *whole {
+			claim.Object["spec"] = object.Patch(object.Read("example/production/xr.yaml")[0], "spec: {name: evidence, namespace: null, tls: {dnsNames: null}}").Object["spec"]
+		}
+		p.Apply(t, slices.Concat([]*object.Object{object.Namespace(namespace)}, standin.ProductionSecrets(namespace), []*object.Object{claim})...)
+		p.ExpectReady(t, claim)
 	}
 	p.awaitRest()
 	rates, total := p.requestsPerMinute(*window), 0.0
@@ -46,7 +54,7 @@ func TestRest(t *testing.T) {
 		rates[request] = max(0, rates[request]-idle[request]) / claims
 		total += rates[request]
 	}
-	t.Logf("Over %s: %.2f requests a minute for each of %d resting production claims.", *window, total, claims)
+	t.Logf("Over %s: %.2f requests a minute for each of %d resting production claims, with %d open circuit breakers.", *window, total, claims, p.openBreakers())
 	for _, request := range slices.SortedFunc(maps.Keys(rates), func(a, b string) int { return cmp.Compare(rates[b], rates[a]) }) {
 		if rates[request] >= 0.01 {
 			t.Logf("%6.2f %s", rates[request], request)
@@ -54,9 +62,9 @@ func TestRest(t *testing.T) {
 	}
 }
 
-// awaitRest returns once a minute has passed with no write, and no circuit breaker is open.
+// awaitRest returns once a minute has passed with no write. An open circuit breaker gets one every few seconds.
 func (p *plane) awaitRest() {
-	for last, now := (map[string]string{}), p.versions(); changed(last, now) != nil || p.openBreakers() > 0; last, now = now, p.versions() {
+	for last, now := (map[string]string{}), p.versions(); changed(last, now) != nil; last, now = now, p.versions() {
 		time.Sleep(time.Minute)
 	}
 }

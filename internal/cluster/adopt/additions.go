@@ -14,7 +14,7 @@ import (
 
 // routine matches what every adoption brings, and the operator's own defaults.
 var routine = regexp.MustCompile(`^spec\.(bootstrap|initHelper|confMgmt|security\.config\.updateJob|security\.tls\.(http|transport)\.(rotateDaysBeforeExpiry|enableHotReload)|` +
-	`general\.(httpPort|setVMMaxMapCount|podSecurityContext\.fsGroup|additionalConfig\.plugins\.security\.ssl\.http\.enforce_cert_reload)|` +
+	`general\.(httpPort|podSecurityContext\.fsGroup|additionalConfig\.plugins\.security\.ssl\.http\.enforce_cert_reload)|` +
 	`dashboards\.(podSecurityContext\.fsGroup|additionalVolumes\[opensearch-ca\]|additionalConfig\.opensearch\.ssl\.certificateAuthorities|tls\.duration)|` +
 	`nodePools\[[^]]*\]\.(probes|roles|diskSize|persistence\.pvc\.accessModes|env\[(` + model.ZoneVariable + `|node\.attr\.topology_zone)\]))`)
 
@@ -26,7 +26,7 @@ func Additions(base *model.Baseline, wanted upstream.ClusterSpec) (found []tree.
 	}
 	var walk func(path string, existing, ours any)
 	walk = func(path string, existing, ours any) {
-		if routine.MatchString(path) || bookkeeping.MatchString(path) {
+		if path == "spec.general.setVMMaxMapCount" && RaisesMapCount(base.Cluster) || routine.MatchString(path) || bookkeeping.MatchString(path) {
 			return
 		}
 		parts, theirs := tree.Children(path, ours), tree.Children(path, existing)

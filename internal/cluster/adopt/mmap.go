@@ -17,17 +17,22 @@ func Default(want *model.Cluster, base *model.Baseline) {
 	if !base.Adopting || !usesMmap(base.Running.Spec) {
 		return
 	}
+	if want.Mmap = model.MmapByHost; RaisesMapCount(base.Cluster) {
+		want.Mmap = model.MmapByPod
+	}
+}
+
+// RaisesMapCount reports whether a cluster's pods have the privileged container.
+func RaisesMapCount(cluster *compose.Object) bool {
 	raises := compose.As[struct {
 		Spec struct {
 			General struct {
 				Raises *bool `json:"setVMMaxMapCount"`
 			} `json:"general"`
 		} `json:"spec"`
-	}](base.Cluster).Spec.General.Raises
+	}](cluster).Spec.General.Raises
 	// A file may lack the CRD's default, which is true.
-	if want.Mmap = model.MmapByPod; raises != nil && !*raises {
-		want.Mmap = model.MmapByHost
-	}
+	return raises == nil || *raises
 }
 
 func usesMmap(spec upstream.ClusterSpec) bool {
