@@ -58,7 +58,7 @@ func (c *serve) run(ctx context.Context) error {
 func tuneCollector(maxRequestMiB int) (ballast []byte) {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, 8<<20)
-		debug.SetMemoryLimit(int64(max(maxRequestMiB, 4)) * 50 << 20)
+		debug.SetMemoryLimit(int64(max(maxRequestMiB, 4)) * 44 << 20)
 	}
 	return ballast
 }

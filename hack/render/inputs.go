@@ -108,7 +108,7 @@ func (in *inputs) observe(path string) error {
 	}
 	manifest.AssumeIdentity(in.xr, in.observed[0])
 	in.required = append(in.required, slices.DeleteFunc(objects, func(o *manifest.Object) bool {
-		return slices.Contains(in.observed, o) || manifest.Owner(o) == owner
+		return slices.Contains(in.observed, o) || manifest.Ref(o) == manifest.Ref(in.xr)
 	})...)
 	return nil
 }

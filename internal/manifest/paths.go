@@ -88,7 +88,8 @@ func ReadObserved(paths []string, recursive bool, stdin io.Reader) (objects []*O
 		if file.Empty || len(file.Objects) == 0 && slices.Contains(paths, file.Path) {
 			return nil, fmt.Errorf("%s is empty, as a kubectl get leaves it that failed or found nothing; get it again, or leave it out if nothing runs yet", file.Path)
 		}
-		objects = append(objects, file.Objects...)
+		// A render prints its composite with only a status. That would take the place of the real one.
+		objects = append(objects, slices.DeleteFunc(file.Objects, func(o *Object) bool { return IsComposite(o) && o.Object["spec"] == nil && o.Object["status"] != nil })...)
 	}
 	if len(objects) == 0 && len(paths) > 0 {
 		return nil, fmt.Errorf("%s has no object; leave it out if nothing runs yet", strings.Join(paths, ", "))

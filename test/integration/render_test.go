@@ -85,7 +85,7 @@ func TestEachWayToRenderAnExampleGivesItsGolden(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var variables []string
 			args := []string{"preview", "--local", "-o", "yaml"}
-			for base, how := range map[string][2]string{"xr": {"XR", "-f"}, "platform": {"INPUT", "--input"}, "composition": {"COMPOSITION", "--input"}, "required": {"REQUIRED", "-f"}} {
+			for base, how := range map[string][2]string{"xr": {"XR", "-f"}, "platform": {"INPUT", "--input"}, "composition": {"COMPOSITION", "--input"}, "required": {"REQUIRED", "--observed"}} {
 				for _, path := range object.Must(filepath.Glob(object.Path("example", name, base+".yaml"))) {
 					variables, args = append(variables, how[0]+"="+path), append(args, how[1], path)
 				}

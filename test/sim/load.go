@@ -18,7 +18,7 @@ func (p *Plane) WithVolumes(count int) *fnv1.RunFunctionRequest {
 		}
 		volume := &object.Object{Object: found.GetItems()[0].GetResource().AsMap()}
 		object.Patch(volume, `{metadata: {finalizers: [kubernetes.io/pvc-protection], annotations: {pv.kubernetes.io/bind-completed: "yes", pv.kubernetes.io/bound-by-controller: "yes",
-			volume.kubernetes.io/selected-node: ip-10-0-12-34.eu-west-1.compute.internal, volume.kubernetes.io/storage-provisioner: ebs.csi.aws.com}},
+			volume.kubernetes.io/storage-provisioner: ebs.csi.aws.com}},
 			spec: {volumeMode: Filesystem, volumeName: pvc-0c6e8a52-6d0c-4a36-9c55-6f1d1f0b7a11}, status: {accessModes: [ReadWriteOnce], capacity: {storage: 100Gi}}}`)
 		volume.SetManagedFields(managedFields(volume.DeepCopy(), volume))
 		for i, name := 0, volume.GetName(); i < count; i++ {
