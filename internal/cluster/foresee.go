@@ -115,19 +115,22 @@ type Adoption struct {
 	State
 
 	// Problems are the refusals other than Differences.
-	Problems    compose.Problems
-	Differences []adopt.Difference
-	Additions   []tree.Change
+	Problems compose.Problems
+	// Differences and Additions are worked out only when they are asked for.
+	Differences func() []adopt.Difference
+	Additions   func() []tree.Change
 }
 
 // TryAdoption builds a spec even if it is refused, so that everything is told at once.
 func TryAdoption(look *compose.Request) Adoption {
 	want, base, plan := judge(look)
 	a := Adoption{Problems: slices.Clone(plan.Problems)}
+	var spec upstream.ClusterSpec
 	if want.Identified() {
-		spec := assemble(look, want, base, &plan).edit.Spec
-		a.Differences, a.Additions = adopt.Differences(want, base, spec), adopt.Additions(base, spec)
+		spec = assemble(look, want, base, &plan).edit.Spec
 		a.State = State{want.Spec, plan.Items, plan.Warnings}
 	}
+	a.Differences = func() []adopt.Difference { return adopt.Differences(want, base, spec) }
+	a.Additions = func() []tree.Change { return adopt.Additions(base, spec) }
 	return a
 }

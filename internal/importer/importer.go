@@ -86,8 +86,8 @@ func (i Importer) Import(ctx context.Context, existing *manifest.Object) (Result
 	refusals := a.dropRefused(ctx)
 	a.shorten(ctx)
 	last := a.try(ctx, a.Kind, a.Input)
-	result := Result{Claim: a.composite(a.Kind), Additions: last.Additions}
-	for _, d := range last.Differences {
+	result := Result{Claim: a.composite(a.Kind), Additions: last.Additions()}
+	for _, d := range last.Differences() {
 		result.Left = append(result.Left, Field{d.Path, d.Value, adviceFor(d, refusals)})
 	}
 	for _, p := range last.Problems {

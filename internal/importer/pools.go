@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -41,7 +42,12 @@ func translatePools(spec *v1alpha1.ClusterSpec, from upstream.ClusterSpec, extra
 	}
 	spec.PoolName, spec.Nodes, spec.Roles, spec.Resources, spec.Heap, spec.Placement = own.Name, &own.Nodes, own.Roles, own.Resources, own.Heap, own.Placement
 	for _, p := range slices.Delete(pools, first, first+1) {
-		p.Settings = model.Overlaid(shared, p.Settings)
+		// Saying only what it does not inherit leaves less to try.
+		p.Settings = model.Overlaid(v1alpha1.Settings{}, shared, p.Settings)
+		maps.DeleteFunc(p.Settings, func(key string, value v1alpha1.Text) bool { return spec.Settings[key] == value })
+		if reflect.DeepEqual(p.Placement, own.Placement) {
+			p.Placement = v1alpha1.Placement{}
+		}
 		spec.Pools = append(spec.Pools, p)
 	}
 

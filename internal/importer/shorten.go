@@ -88,24 +88,56 @@ func (a *attempt) shorten(ctx context.Context) {
 		return model.JSON([]any{built, adoption.Warnings, adoption.Problems, adoption.Spec.PodDisruptionBudget})
 	}
 	full := outcome()
-	var prune func(value any)
-	prune = func(value any) {
-		list, _ := value.([]any)
-		for _, item := range list {
-			prune(item)
+	// without leaves a field at another value if that changes nothing. Nil removes it.
+	without := func(fields map[string]any, name string, less any) bool {
+		field := fields[name]
+		if fields[name] = less; less == nil {
+			delete(fields, name)
 		}
-		fields, _ := value.(map[string]any)
-		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			field := fields[name]
-			if delete(fields, name); outcome() != full {
-				fields[name] = field
-				prune(field)
+		if outcome() == full {
+			return true
+		}
+		fields[name] = field
+		return false
+	}
+	var prune func(fields map[string]any)
+	prune = func(fields map[string]any) {
+		// Pools come last, since they may only override a field that goes.
+		names := slices.SortedFunc(maps.Keys(fields), func(a, b string) int {
+			return strings.Compare(strings.Replace(a, "pools", "~", 1), strings.Replace(b, "pools", "~", 1))
+		})
+		for _, name := range names {
+			inner, _ := fields[name].(map[string]any)
+			switch {
+			case name == "name" || without(fields, name, nil):
+			case name == "settings":
+				if needed := a.neededSettings(ctx, fields); len(needed) < len(inner) {
+					without(fields, name, needed)
+				}
+			case name == "pools":
+				pools, _ := fields[name].([]any)
+				for _, pool := range pools {
+					inner, _ = pool.(map[string]any)
+					prune(inner)
+				}
+			default:
+				prune(inner)
 			}
 		}
 	}
-	// Once a field has gone, one that only overrode it can go too.
-	for before := ""; before != model.JSON(a.spec); {
-		before = model.JSON(a.spec)
-		prune(a.spec)
+	prune(a.spec)
+}
+
+// neededSettings asks once which would be missed, since there can be hundreds.
+func (a *attempt) neededSettings(ctx context.Context, fields map[string]any) map[string]any {
+	all, _ := fields["settings"].(map[string]any)
+	delete(fields, "settings")
+	needed := map[string]any{}
+	for _, d := range a.try(ctx, a.Kind, a.Input).Differences() {
+		if _, key, isSetting := strings.Cut(d.Path, ".additionalConfig."); isSetting && all[key] != nil {
+			needed[key] = all[key]
+		}
 	}
+	fields["settings"] = all
+	return needed
 }

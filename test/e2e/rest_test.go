@@ -19,12 +19,10 @@ import (
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/test/object"
-	"github.com/functionopensearch/function-opensearch/test/standin"
 )
 
 var (
 	window   = flag.Duration("window", 66*time.Minute, "how long to count requests; at least the longest TTL and a tenth")
-	whole    = flag.Bool("example", false, "give each claim the production example's spec, and not only its profile")
 	flagsFor = flag.String("crossplane", "", "more flags for Crossplane, such as --poll-interval=10m")
 )
 
@@ -40,13 +38,7 @@ func TestRest(t *testing.T) {
 	idle := p.requestsPerMinute(3 * time.Minute)
 
 	for i := range claims {
-		namespace := fmt.Sprint("team-", i)
-		claim := composite(v1alpha1.KindClaim, namespace, "{profile: production}")
-		if *whole {
-			claim.Object["spec"] = object.Patch(object.Read("example/production/xr.yaml")[0], "spec: {name: evidence, namespace: null, tls: {dnsNames: null}}").Object["spec"]
-		}
-		p.Apply(t, slices.Concat([]*object.Object{object.Namespace(namespace)}, standin.ProductionSecrets(namespace), []*object.Object{claim})...)
-		p.ExpectReady(t, claim)
+		p.running(t, v1alpha1.KindClaim, fmt.Sprint("team-", i), "{profile: production}")
 	}
 	p.awaitRest()
 	rates, total := p.requestsPerMinute(*window), 0.0

@@ -79,11 +79,13 @@ type comparison struct {
 
 func (c comparison) walk(path string, existing, ours any) (found []Difference) {
 	if strings.HasSuffix(path, ".additionalConfig") {
-		settings := Meant(model.Recast[map[string]string](ours))
-		if strings.HasPrefix(path, "spec.nodePools[") {
-			settings = model.Overlaid(c.shared, settings)
+		theirs, settings := Meant(textsOf(existing)), Meant(textsOf(ours))
+		for key := range theirs {
+			if shared, found := c.shared[key]; found && settings[key] == "" && strings.HasPrefix(path, "spec.nodePools[") {
+				settings[key] = shared
+			}
 		}
-		existing, ours = model.Plain(Meant(textsOf(existing))), model.Plain(settings)
+		existing, ours = model.Plain(theirs), model.Plain(settings)
 	}
 	parts, ourParts := tree.Children(path, existing), tree.Children(path, ours)
 	for _, child := range slices.Sorted(maps.Keys(parts)) {
@@ -96,6 +98,9 @@ func (c comparison) walk(path string, existing, ours any) (found []Difference) {
 }
 
 func (c comparison) harmless(path string, existing, ours any) bool {
+	if existing == ours {
+		return true
+	}
 	value, ourValue := model.JSON(existing), ""
 	if ours != nil {
 		ourValue = model.JSON(ours)
