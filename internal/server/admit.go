@@ -66,6 +66,9 @@ func (g *gate) answer(_ any, stream grpc.ServerStream) error {
 		return status.Errorf(codes.InvalidArgument, "cannot read the request: %v", err)
 	}
 	rsp, err := g.fn.RunFunction(ctx, req)
+	if err == nil {
+		err = preEncode(rsp)
+	}
 	if err != nil {
 		return err
 	}

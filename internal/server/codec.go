@@ -33,6 +33,23 @@ func decode(wire undecoded) (*fnv1.RunFunctionRequest, error) {
 	return req, unmarshal(wire, req.ProtoReflect())
 }
 
+// preEncode writes each desired object with vtprotobuf too, and leaves it to protobuf as a field that it need only copy.
+func preEncode(rsp *fnv1.RunFunctionResponse) error {
+	number := new(fnv1.Resource).ProtoReflect().Descriptor().Fields().ByName("resource").Number()
+	for _, desired := range rsp.GetDesired().GetResources() {
+		if desired.GetResource() == nil {
+			continue
+		}
+		object, err := (*vtstruct.Struct)(desired.GetResource()).MarshalVT()
+		if err != nil {
+			return err
+		}
+		desired.Resource = nil
+		desired.ProtoReflect().SetUnknown(protowire.AppendBytes(protowire.AppendTag(desired.ProtoReflect().GetUnknown(), number, protowire.BytesType), object))
+	}
+	return nil
+}
+
 // nextField has a payload only for a field of bytes, and a negative length for a fault.
 func nextField(wire []byte) (number protowire.Number, payload []byte, length int) {
 	number, kind, length := protowire.ConsumeField(wire)

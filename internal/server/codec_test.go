@@ -29,6 +29,11 @@ func FuzzCodec(f *testing.F) {
 		if err := unmarshal(object.Must(proto.Marshal(want)), got.ProtoReflect()); err != nil || !proto.Equal(want, got) {
 			t.Errorf("got %v and %v, want %v", err, got, want)
 		}
+		answer, read := &fnv1.RunFunctionResponse{Desired: got.GetDesired()}, &fnv1.RunFunctionResponse{}
+		object.Check(preEncode(answer))
+		if err := proto.Unmarshal(object.Must(proto.Marshal(answer)), read); err != nil || !proto.Equal(read.GetDesired(), want.GetDesired()) {
+			t.Errorf("answered %v and %v, want %v", err, read, want.GetDesired())
+		}
 	})
 }
 

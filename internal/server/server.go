@@ -29,7 +29,7 @@ const (
 	silenceLimit = 30 * time.Second
 	workers      = 2
 	// streamWindow is what a call can send before it is let in.
-	streamWindow, connectionWindow = 128 << 10, 1 << 20
+	streamWindow, connectionWindow = 256 << 10, 1 << 20
 )
 
 // Options configure Serve.

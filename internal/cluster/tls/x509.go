@@ -2,10 +2,13 @@ package tls
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"crypto/x509"
 	"encoding/pem"
 	"slices"
 	"strings"
+
+	"k8s.io/utils/lru"
 )
 
 // chain is the certificates of a PEM file, the leaf first.
@@ -25,15 +28,28 @@ func parseChain(text []byte) chain {
 func (c chain) leadsTo(roots chain) bool {
 	for i, certificate := range c {
 		if slices.ContainsFunc(roots, func(root *x509.Certificate) bool {
-			return certificate.Equal(root) || certificate.CheckSignatureFrom(root) == nil
+			return certificate.Equal(root) || signed(certificate, root)
 		}) {
 			return true
 		}
-		if i+1 == len(c) || certificate.CheckSignatureFrom(c[i+1]) != nil {
+		if i+1 == len(c) || !signed(certificate, c[i+1]) {
 			break
 		}
 	}
 	return false
+}
+
+// signatures saves the dearest work of a call, whose certificates seldom change.
+var signatures = lru.New(4096)
+
+func signed(certificate, by *x509.Certificate) bool {
+	pair := [2][sha256.Size]byte{sha256.Sum256(certificate.Raw), sha256.Sum256(by.Raw)}
+	valid, known := signatures.Get(pair)
+	if !known {
+		valid = certificate.CheckSignatureFrom(by) == nil
+		signatures.Add(pair, valid)
+	}
+	return valid == true
 }
 
 func (c chain) covers(host string) bool { return len(c) > 0 && c[0].VerifyHostname(host) == nil }
