@@ -25,6 +25,7 @@ type Function struct {
 	metrics *server.Metrics
 	random  io.Reader
 	image   string
+	pacer   wire.Pacer
 }
 
 // RunFunction answers one call. It returns no error, because Crossplane shows
@@ -50,6 +51,7 @@ func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) 
 	r.Random, r.Image = f.random, f.image
 	result := composer(r)
 	rsp = wire.Response(req, result)
+	f.pacer.Pace(r.XR.Ref(), result, rsp, start)
 
 	f.metrics.Answered(r.XR.Kind, result, time.Since(start))
 	f.log.Debug("Answered", "composite", r.XR.Ref(), "phase", result.Summary.Phase, "reason", result.Summary.Reason, "pending", result.Pending)
