@@ -65,7 +65,7 @@ func (o *previewOptions) world(namespace string) (world.World, error) {
 		return nil, err
 	}
 	for _, object := range objects {
-		if !manifest.IsComposite(object) || manifest.Text(object, "spec", "claimRef", "name") != "" {
+		if !manifest.IsComposite(object) || manifest.IsClaimed(object) {
 			continue
 		}
 		if o.earlier = append(o.earlier, object); !manifest.IsNamespaced(object) {

@@ -126,10 +126,12 @@ func (o *importOptions) findInput(ctx context.Context, w world.World, kind strin
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(holders, func(holder *manifest.Object) bool { return world.HoldsInput(holder, kind) }); i >= 0 {
-		return world.Wrap(world.InputIn(holders[i])), nil
-	} else if len(holders) > 0 {
-		return nil, fmt.Errorf("%s has no Input, and no Composition for %s", o.input, kind)
+	if len(holders) > 0 {
+		holder, err := world.HolderAmong(holders, kind)
+		if err != nil {
+			return nil, err
+		}
+		return world.Wrap(world.InputIn(holder)), nil
 	}
 	holder, err := world.InputHolder(ctx, w, kind, world.Choice{})
 	if holder != nil {

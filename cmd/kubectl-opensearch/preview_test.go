@@ -130,6 +130,7 @@ func TestWhatDeletesDataSaysSo(t *testing.T) {
 	previewOf(t, other, text(other)+earlier).Expect(t, 0, "--prune takes to be deleted")
 	for spec, want := range map[string]string{
 		"{}": "deletes the cluster, and keeps its volumes", "{storage: {deleteWithCluster: true}}": "deletes the cluster, and its volumes", "{profile: production}": "keeps it from being deleted",
+		"{plan: small}": "unless it is protected; cannot tell that, or whether its volumes stay",
 	} {
 		previewOf(t, other, text(other, shop.Claim(spec)), "--prune", "--fail-on", "delete").Expect(t, exitNo, want)
 	}

@@ -59,9 +59,9 @@ func Foresee(look, earlier *compose.Request, guessed bool) Outlook {
 	plan.Join(look.Obstacles(plan))
 	o.Problems, o.After = plan.Problems, State{want.Spec, plan.Items, plan.Warnings}
 
-	told := base.Running.Spec
-	if o.Additions = adopt.Additions(base, edit.Spec); base.Cluster != nil {
-		runs := base.Runs(look, want)
+	o.Additions = adopt.Additions(base, edit.Spec)
+	told, runs := asTold(base, base.Running.Spec), base.Runs(look, want)
+	if base.Cluster != nil {
 		o.Expires, o.Restores = indices.Shortened(runs, want), backup.Due(want, base.Memory.Restores) && !backup.Due(runs, base.Memory.Restores)
 	}
 	if base.Applied != nil {
@@ -70,13 +70,13 @@ func Foresee(look, earlier *compose.Request, guessed bool) Outlook {
 			o.Before, was = rebuild(earlier)
 		}
 		if guessed {
-			told = was
+			told = asTold(base, was)
 		}
-		o.Drifted = len(step.Sort(asTold(base, told), was, step.Moves{}).Restarts) > 0
+		o.Drifted = len(step.Sort(told, was, step.Moves{}).Restarts) > 0
 	}
-	o.Effect = step.Sort(asTold(base, told), edit.Spec, edit.Moves)
+	o.Effect = step.Sort(told, edit.Spec, edit.Moves)
 	if len(o.Restarts) > 0 && base.Applied != nil {
-		upgrade := backup.CheckUpgrade(want, base.Runs(look, want), base)
+		upgrade := backup.CheckUpgrade(want, runs, base)
 		o.Tried, o.Snapshotted = trial.Due(want, base, o.Effect), upgrade.Held && !upgrade.Failed()
 		plan.Join(upgrade)
 	}

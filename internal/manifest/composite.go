@@ -44,3 +44,6 @@ func IsComposite(o *Object) bool {
 func IsNamespaced(o *Object) bool {
 	return o.GetKind() == v1alpha1.KindClaim || o.GetKind() == v1alpha1.KindInstance
 }
+
+// IsClaimed reports whether it is the XR of a claim.
+func IsClaimed(o *Object) bool { return Text(o, "spec", "claimRef", "name") != "" }

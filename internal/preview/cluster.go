@@ -42,7 +42,8 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 	}
 	v.cluster, v.Reasons, v.Changes = o.Want.ClusterRef(), o.Waits, changes(o)
 	v.Warnings = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(o.After.Warnings), func(w string) bool { return slices.Contains(o.Before.Warnings, w) }))))
-	if len(o.Waits) > 0 && (len(v.Changes) > 0 || len(o.Restarts) > 0) {
+	edited := len(v.Changes) > 0 || len(o.Restarts) > 0
+	if len(o.Waits) > 0 && edited {
 		v.say(Wait, "waits")
 	} else {
 		v.Reasons = nil
@@ -54,7 +55,7 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 	if o.Base.Adopting {
 		v.say(Adopt, "adopts the cluster")
 	}
-	v.sayEdit(o)
+	v.sayEdit(o, edited)
 	if o.Drifted {
 		v.Warnings = append(v.Warnings, "The nodes that run were built from something else: another release of the function, another environment in the input, or an object that has changed or was not supplied.")
 	}
@@ -80,8 +81,8 @@ func (v *Verdict) sayCreation(o cluster.Outlook) {
 	v.count(Create, "creates", o.Want.Nodes(), "node", " of OpenSearch "+string(o.Want.Spec.Version)+on)
 }
 
-func (v *Verdict) sayEdit(o cluster.Outlook) {
-	edited, stops := len(v.Changes) > 0 || len(o.Restarts) > 0, model.IsTrue(o.Want.Own.Stopped)
+func (v *Verdict) sayEdit(o cluster.Outlook, edited bool) {
+	stops := model.IsTrue(o.Want.Own.Stopped)
 	var nodes, restarts int32
 	for _, pool := range o.Base.Shape.Pools {
 		nodes += pool.Replicas
@@ -135,7 +136,8 @@ func (s *subject) deletionVerdict(want *model.Cluster) Verdict {
 	case want.DeletesVolumes():
 		v.say(Delete, "deletes the cluster, and its volumes")
 	case s.blind:
-		v.say(Delete, "deletes the cluster")
+		v.say(Delete, "deletes the cluster, unless it is protected")
+		v.say(Unknown, "cannot tell that, or whether its volumes stay, since it depends on a cluster or an input that is not known; add that to --observed")
 	default:
 		v.say(Delete, "deletes the cluster, and keeps its volumes")
 	}

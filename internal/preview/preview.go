@@ -94,8 +94,10 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 	if s.assumed {
 		p.unchecked.Store("the input that the earlier claims ran under, which is taken to be the same; add it to --observed", true)
 	}
-	if everything, _ := world.Get(ctx, p.World, compose.KubeSystem); everything == nil && !p.World.Remote() {
-		p.unchecked.Store("objects that the files do not have, such as Secrets and StorageClasses", true)
+	if !p.World.Remote() {
+		if everything, _ := world.Get(ctx, p.World, compose.KubeSystem); everything == nil {
+			p.unchecked.Store("objects that the files do not have, such as Secrets and StorageClasses", true)
+		}
 	}
 	return verdict, call.Err
 }
@@ -103,7 +105,7 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 func (p *Previewer) ask(ctx context.Context, s *subject, call *world.Call) Verdict {
 	after := p.Beside.Over(p.World)
 	look := call.Look(ctx, after, call.Message(s.input))
-	if kind := s.xr.GetKind(); kind == v1alpha1.KindOperator || kind == v1alpha1.KindBootstrap {
+	if !s.isCluster() {
 		return s.installationVerdict(look, composers.For(look.XR)(look))
 	}
 	earlier := look
@@ -177,7 +179,7 @@ func Stored(ctx context.Context, w world.World, namespace string) (stored []*man
 			return nil, fmt.Errorf("cannot list each %s: %w", kind, err)
 		}
 		for _, o := range objects {
-			if manifest.Text(o.Object, "spec", "claimRef", "name") == "" {
+			if !manifest.IsClaimed(o.Object) {
 				found[o.GetNamespace()+"/"+o.GetName()+" "+kind] = o.Object
 			}
 		}

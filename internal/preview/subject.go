@@ -3,7 +3,6 @@ package preview
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -107,11 +106,11 @@ func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.
 		return err
 	}
 	if len(p.Inputs) > 0 && s.isCluster() || slices.ContainsFunc(p.Inputs, s.takesComposition) {
-		i := slices.IndexFunc(p.Inputs, func(o *manifest.Object) bool { return world.HoldsInput(o, s.xr.GetKind()) })
-		if i < 0 {
-			return fmt.Errorf("--input has no Input, and no Composition for %s", s.xr.GetKind())
+		holder, err := world.HolderAmong(p.Inputs, s.xr.GetKind())
+		if err != nil {
+			return err
 		}
-		s.input = p.inputIn(p.Inputs[i])
+		s.input = p.inputIn(holder)
 	}
 	s.moved = s.input == nil && s.stored != nil && (next.Revision != runs.Revision || next.Composition != runs.Composition)
 	if s.guessed = s.input == nil; s.guessed && s.isCluster() {

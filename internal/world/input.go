@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"cmp"
 	"context"
 	"errors"
@@ -60,6 +61,16 @@ func InputIn(o *manifest.Object) *manifest.Object {
 // HoldsInput reports whether an object is an Input, or a Composition for a kind of composite.
 func HoldsInput(o *manifest.Object, kind string) bool {
 	return manifest.Ref(o).Kind == inputKind || manifest.Ref(o).Kind == compositionKind && manifest.Text(o, "spec", "compositeTypeRef", "kind") == kind
+}
+
+// HolderAmong picks, from what a user has passed as --input, the object that has the input for a kind of composite.
+func HolderAmong(passed []*manifest.Object, kind string) (*manifest.Object, error) {
+	for _, o := range passed {
+		if HoldsInput(o, kind) {
+			return o, nil
+		}
+	}
+	return nil, fmt.Errorf("--input has no Input, and no Composition for %s", kind)
 }
 
 // InputHolder returns the object whose input Crossplane would use. It is nil if that cannot be read, or cannot be told.

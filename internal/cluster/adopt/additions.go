@@ -33,9 +33,12 @@ func Additions(base *model.Baseline, wanted upstream.ClusterSpec) (found []tree.
 		for _, child := range slices.Sorted(maps.Keys(parts)) {
 			walk(child, theirs[child], parts[child])
 		}
+		if parts != nil {
+			return
+		}
 		was, is := model.JSON(existing), model.JSON(ours)
 		followsCluster := path == "spec.dashboards.version" || strings.HasSuffix(path, ".jvm")
-		if parts == nil && was != is && !isUnset(path, is) && (isUnset(path, was) || followsCluster) {
+		if was != is && !isUnset(path, is) && (isUnset(path, was) || followsCluster) {
 			found = append(found, tree.Change{Path: path, Before: tree.Shown(path, existing), After: tree.Shown(path, ours)})
 		}
 	}

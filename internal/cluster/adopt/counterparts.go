@@ -98,5 +98,5 @@ func counterpartOf(path string, want *model.Cluster) Counterpart {
 		c.Field = strings.Replace(expand(c.Field), ofPool, owner, 1)
 		return c
 	}
-	return Counterpart{}
+	return Counterpart{Advice: "no field has it" + remove}
 }

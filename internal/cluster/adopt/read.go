@@ -65,12 +65,15 @@ func HeapOf(jvm string) (heap int64, more bool) {
 	return heap, more
 }
 
+// ClientPrefix starts the settings of the S3 client that repositories use.
+const ClientPrefix = "s3.client.default."
+
 // ClientEndpoint is the URL of the store that the nodes' own settings name, if they name one.
 func ClientEndpoint(general upstream.General) string {
 	settings := Meant(general.AdditionalConfig)
-	endpoint := settings["s3.client.default.endpoint"]
+	endpoint := settings[ClientPrefix+"endpoint"]
 	if endpoint == "" || strings.Contains(endpoint, "://") {
 		return endpoint
 	}
-	return cmp.Or(settings["s3.client.default.protocol"], "https") + "://" + endpoint
+	return cmp.Or(settings[ClientPrefix+"protocol"], "https") + "://" + endpoint
 }

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -50,7 +49,7 @@ type Difference struct {
 // its own does. Changes can follow, as edits.
 func Compare(want *model.Cluster, base *model.Baseline, wanted upstream.ClusterSpec) (r compose.Report) {
 	for _, d := range Differences(want, base, wanted) {
-		change, wayOut := "dropped", cmp.Or(d.Advice, "no field has it, so remove it there first")
+		change, wayOut := "dropped", d.Advice
 		if d.Ours != "" {
 			change = "changed to " + compose.Quote(d.Ours)
 		}
