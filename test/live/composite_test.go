@@ -40,7 +40,7 @@ const handWritten = `{general: {serviceName: search, version: 3.5.0, setVMMaxMap
 	nodePools: [{component: nodes, replicas: 3, diskSize: 1Gi, roles: [cluster_manager, data, ingest], resources: {requests: {cpu: 50m, memory: 1Gi}}}]}`
 
 func (s *suite) testAdoption(t *testing.T) {
-	c := s.sharedPlain(t, object.Value(handWritten))
+	c := s.startPlain(t, "adopted", object.Value(handWritten))
 	uid := s.Get(c.operated()).GetUID()
 	c.composite = c.imported(t)
 	c.watcher.follow(c.composite)

@@ -43,14 +43,14 @@ type suite struct {
 	// run makes names unique.
 	run string
 
-	// claim and plain are shared, and made by the first scenario that asks.
-	claim, plain *cluster
-	// t outlives both.
+	// claim is shared, and made by the first scenario that asks.
+	claim *cluster
+	// t outlives it.
 	t        *testing.T
 	removals sync.WaitGroup
 }
 
-// TestLive runs at most two clusters at once. Each group shares one.
+// TestLive runs two scenarios at once. Those of a group share their clusters.
 func TestLive(t *testing.T) {
 	log.SetLogger(logr.Discard())
 	restConfig, err := config.GetConfig()
@@ -68,11 +68,8 @@ func TestLive(t *testing.T) {
 
 	t.Cleanup(s.removals.Wait)
 
-	// Nothing else may start while this one measures.
-	t.Run("speed", s.testSpeed)
 	t.Run("soak", s.testSoak)
 	t.Run("recovery", s.testRecovery)
-	t.Run("plans", s.testPlans)
 	t.Run("examples", func(t *testing.T) {
 		for name, scenario := range map[string]func(*testing.T){"product-search": s.testProductSearch, "logs": s.testLogs} {
 			t.Run(name, func(t *testing.T) {
@@ -81,43 +78,49 @@ func TestLive(t *testing.T) {
 			})
 		}
 	})
-	t.Run("claim", func(t *testing.T) {
-		t.Parallel()
-		c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }
-		t.Run("ready", c((*cluster).testReady))
-		t.Run("application", c((*cluster).testApplication))
-		t.Run("request", c((*cluster).testRequest))
-		t.Run("preview", c((*cluster).testPreview))
-		t.Run("settings", c((*cluster).testSettings))
-		t.Run("trial", c((*cluster).testTrial))
-		t.Run("undo", c((*cluster).testUndo))
-		t.Run("full-disks", c((*cluster).testFullDisks))
-		t.Run("held-edit", c((*cluster).testHeldEdit))
-		t.Run("taken-role", c((*cluster).testTakenRole))
-		t.Run("admin-password", c((*cluster).testAdminPassword))
-		t.Run("one-pod-killed", c((*cluster).testOnePodKilled))
-		t.Run("all-pods-killed", c((*cluster).testAllPodsKilled))
-		t.Run("re-attach", c((*cluster).testReattach))
-		t.Run("deleted-by-hand", c((*cluster).testDeletedByHand))
-		t.Run("operators-ca", c((*cluster).testOperatorsCA))
-		t.Run("stuck-scale-up", c((*cluster).testStuckScaleUp))
-		t.Run("drain", c((*cluster).testDrain))
-		t.Run("drain-during-restart", c((*cluster).testDrainDuringRestart))
-		t.Run("scale-up", c((*cluster).testScaleUp))
-		t.Run("new-pool", c((*cluster).testNewPool))
-		t.Run("pool-again", c((*cluster).testPoolAgain))
-		t.Run("larger-disk", c((*cluster).testLargerDisk))
-		s.claim.remove()
-	})
-	t.Run("others", func(t *testing.T) {
-		t.Parallel()
-		t.Run("adoption", s.testAdoption)
-		s.plain.remove()
-		t.Run("quota", s.testQuota)
-		s.testProduction(t)
-		s.testComposite(t)
-		t.Run("function-upgrade", s.testFunctionUpgrade)
-	})
+	// Nothing else may start while this one measures. It leaves its claim to the next.
+	t.Run("speed", s.testSpeed)
+	var beside sync.WaitGroup
+	beside.Go(func() { t.Run("claim", s.testClaim) })
+	t.Run("plans", s.testPlans)
+	t.Run("others", s.testOthers)
+	beside.Wait()
+}
+
+func (s *suite) testClaim(t *testing.T) {
+	c := func(scenario func(*cluster, *testing.T)) func(*testing.T) { return on(s.sharedClaim, scenario) }
+	t.Run("ready", c((*cluster).testReady))
+	t.Run("application", c((*cluster).testApplication))
+	t.Run("request", c((*cluster).testRequest))
+	t.Run("preview", c((*cluster).testPreview))
+	t.Run("settings", c((*cluster).testSettings))
+	t.Run("trial", c((*cluster).testTrial))
+	t.Run("undo", c((*cluster).testUndo))
+	t.Run("full-disks", c((*cluster).testFullDisks))
+	t.Run("held-edit", c((*cluster).testHeldEdit))
+	t.Run("taken-role", c((*cluster).testTakenRole))
+	t.Run("admin-password", c((*cluster).testAdminPassword))
+	t.Run("one-pod-killed", c((*cluster).testOnePodKilled))
+	t.Run("all-pods-killed", c((*cluster).testAllPodsKilled))
+	t.Run("re-attach", c((*cluster).testReattach))
+	t.Run("deleted-by-hand", c((*cluster).testDeletedByHand))
+	t.Run("operators-ca", c((*cluster).testOperatorsCA))
+	t.Run("stuck-scale-up", c((*cluster).testStuckScaleUp))
+	t.Run("drain", c((*cluster).testDrain))
+	t.Run("drain-during-restart", c((*cluster).testDrainDuringRestart))
+	t.Run("scale-up", c((*cluster).testScaleUp))
+	t.Run("new-pool", c((*cluster).testNewPool))
+	t.Run("pool-again", c((*cluster).testPoolAgain))
+	t.Run("larger-disk", c((*cluster).testLargerDisk))
+	s.claim.remove()
+}
+
+func (s *suite) testOthers(t *testing.T) {
+	t.Run("adoption", s.testAdoption)
+	t.Run("quota", s.testQuota)
+	s.testProduction(t)
+	s.testComposite(t)
+	t.Run("function-upgrade", s.testFunctionUpgrade)
 }
 
 // on runs a scenario on a shared cluster, under its watcher and writer.

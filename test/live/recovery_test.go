@@ -16,10 +16,10 @@ import (
 func (c *cluster) testHeldEdit(t *testing.T) {
 	defer c.unrestarted(t)()
 	generation := c.Get(c.operated()).GetGeneration()
-	c.Edit(t, c.composite, "{users: [], env: [{name: TZ, value: UTC}], dashboardCredentialsSecret: {name: typo}}")
+	c.Edit(t, c.composite, "{users: [], heap: 600Mi, dashboardCredentialsSecret: {name: typo}}")
 	c.Expect(t, c.composite, v1alpha1.PhaseFailed, v1alpha1.ReasonSecretMissing, "typo")
 	c.expectLogins(t, c.login(t, "-reader-connection"))
-	c.Edit(t, c.composite, "{"+users+", env: null, dashboardCredentialsSecret: null}")
+	c.Edit(t, c.composite, "{"+users+", heap: null, dashboardCredentialsSecret: null}")
 	if c.awaitReady(t); c.Get(c.operated()).GetGeneration() != generation {
 		t.Error("the OpenSearchCluster was changed")
 	}

@@ -18,7 +18,7 @@ func (s *suite) testSpeed(t *testing.T) {
 	ours := s.sharedClaim(t)
 	defer ours.audit(t)
 	creationFloor := ours.ownStarts(t)
-	plain := s.sharedPlain(t, plainSpec(s.Get(ours.operated())))
+	plain := s.startPlain(t, "plain", plainSpec(s.Get(ours.operated())))
 	restart := ours.change(t, awkwardSettings)
 	restartFloor := ours.ownStarts(t)
 
@@ -46,20 +46,18 @@ func plainSpec(ours *object.Object) any {
 	return ours.Object["spec"]
 }
 
-// sharedPlain is a cluster that no composite made.
-func (s *suite) sharedPlain(t *testing.T, spec any) *cluster {
+// startPlain starts a cluster that no composite made, for one scenario.
+func (s *suite) startPlain(t *testing.T, purpose string, spec any) *cluster {
 	t.Helper()
-	if s.plain != nil {
-		return s.plain
-	}
-	s.plain = s.newCluster("plain")
-	s.plain.watcher = s.plain.watch()
-	start, plain := time.Now(), s.plain.operated()
+	c := s.newCluster(purpose)
+	t.Cleanup(c.remove)
+	c.watcher = c.watch()
+	start, plain := time.Now(), c.operated()
 	plain.Object["spec"] = spec
-	s.Apply(t, object.Namespace(s.plain.namespace), plain)
-	s.plain.awaitNodes(t)
-	s.plain.creation = time.Since(start)
-	return s.plain
+	s.Apply(t, object.Namespace(c.namespace), plain)
+	c.awaitNodes(t)
+	c.creation = time.Since(start)
+	return c
 }
 
 // awaitNodes is for a cluster whose status is not ours to trust.
