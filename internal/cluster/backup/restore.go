@@ -87,7 +87,8 @@ func Restore(steps *step.Steps, runs *model.Cluster, base *model.Baseline) (r co
 		task.Job = steps.AsItself(runs, step.Restore, args...)
 	}
 	state := steps.Run(task)
-	if r.Findings = state.Trouble; state.Failed() {
+	// While no try can start, the last failure must not hide what the next one waits for.
+	if r.Findings = state.Trouble; state.Failed() && task.Job != nil {
 		r.Fail(v1alpha1.ReasonRestoreFailed, "%s cannot be restored: %s. %s It is tried again.", runs.ClusterRef(), state.Why(), remedy)
 	} else {
 		r.Wait(v1alpha1.ReasonRestoring, restoring+" Follow it with %s.", runs.ClusterRef(), state.Logs)

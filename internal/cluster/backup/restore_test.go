@@ -85,6 +85,14 @@ func TestAFailedRestoreSaysWhyAndIsRetriedByAnEdit(t *testing.T) {
 	object.Equal(t, restoreArgs(p)[0], "--snapshot=right")
 }
 
+func TestAFailedRestoreGivesWayToTheRestartThatItsNextTryWaitsFor(t *testing.T) {
+	p := reports(shop.Live(t), report.Report{Outcome: report.Failed, Message: "Access Denied"}).Create(shop.XR("{" + recovers + "}")).Run()
+	p.Edit("{heap: 40%}").Work()
+	// A Job that has failed expires.
+	p.Delete("Job "+object.ID(p.Job("restore"))).Work().Expect(v1alpha1.PhaseInstalling, v1alpha1.ReasonNodesStarting, "restarting")
+	p.Run().Expect(v1alpha1.PhaseFailed, v1alpha1.ReasonRestoreFailed, "Access Denied")
+}
+
 func TestNothingReachesANewClusterUntilItHasRecovered(t *testing.T) {
 	p := reports(shop.Live(t), report.Report{Outcome: report.Failed, Message: "Access Denied"}).Add(object.Secret("shop/mine", "password", "known"))
 	p.Watch = func() {
