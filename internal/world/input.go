@@ -1,10 +1,10 @@
 package world
 
 import (
-	"fmt"
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
