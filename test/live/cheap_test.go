@@ -4,7 +4,9 @@ package live
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +32,7 @@ func (c *cluster) testLoneNode(t *testing.T) {
 // testStop also makes an edit, which must wait for the start.
 func (c *cluster) testStop(t *testing.T) {
 	c.writer.tolerate(c.Patience)
-	nodes, password, before, start := len(c.watcher.nodes().pods), c.admin(t).secret["password"], c.watcher.created(), time.Now()
+	nodes, password, created, start := len(c.watcher.nodes().pods), c.admin(t).secret["password"], c.watcher.countPods(), time.Now()
 	c.Edit(t, c.composite, "{stopped: true}")
 	c.Expect(t, c.composite, v1alpha1.PhaseStopped, v1alpha1.ReasonStopped)
 	t.Logf("The stop took %.0f s.", time.Since(start).Seconds())
@@ -52,9 +54,14 @@ func (c *cluster) testStop(t *testing.T) {
 	c.Edit(t, c.composite, "{stopped: false}")
 	t.Logf("The start took %.0f s.", c.awaitReady(t).Sub(start).Seconds())
 	c.login(t, "-late-connection").expect(t, http.StatusOK, "GET", "/writes/_count", "")
-	// The operator makes the StatefulSet anew to start the pods together, which can outdate the first.
-	if pods := c.watcher.created() - before; pods > nodes+min(nodes-1, 1) || c.admin(t).secret["password"] != password {
-		t.Errorf("%d nodes took %d pods, or the password changed", nodes, pods)
+	// The operator makes the StatefulSet anew to start the pods together, and again when they are up.
+	// Each time can cost one node a restart.
+	counts := slices.Sorted(maps.Values(created()))
+	if len(counts) != nodes || counts[max(0, nodes-2)] > 1 || counts[nodes-1] > 3 {
+		t.Errorf("%d nodes took these pods: %v", nodes, created())
+	}
+	if c.admin(t).secret["password"] != password {
+		t.Error("the password changed")
 	}
 }
 

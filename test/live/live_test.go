@@ -80,11 +80,23 @@ func TestLive(t *testing.T) {
 	})
 	// Nothing else may start while this one measures. It leaves its claim to the next.
 	t.Run("speed", s.testSpeed)
-	var beside sync.WaitGroup
-	beside.Go(func() { t.Run("claim", s.testClaim) })
+	var claim sync.WaitGroup
+	defer claim.Wait()
+	claim.Go(func() { t.Run("claim", s.testClaim) })
 	t.Run("plans", s.testPlans)
-	t.Run("others", s.testOthers)
-	beside.Wait()
+	t.Run("others", func(t *testing.T) {
+		// These take the claim's place, so that both sides end at about the same time.
+		var last sync.WaitGroup
+		defer last.Wait()
+		last.Go(func() {
+			claim.Wait()
+			s.testComposite(t)
+			t.Run("function-upgrade", s.testFunctionUpgrade)
+		})
+		t.Run("adoption", s.testAdoption)
+		t.Run("quota", s.testQuota)
+		s.testProduction(t)
+	})
 }
 
 func (s *suite) testClaim(t *testing.T) {
@@ -113,14 +125,6 @@ func (s *suite) testClaim(t *testing.T) {
 	t.Run("pool-again", c((*cluster).testPoolAgain))
 	t.Run("larger-disk", c((*cluster).testLargerDisk))
 	s.claim.remove()
-}
-
-func (s *suite) testOthers(t *testing.T) {
-	t.Run("adoption", s.testAdoption)
-	t.Run("quota", s.testQuota)
-	s.testProduction(t)
-	s.testComposite(t)
-	t.Run("function-upgrade", s.testFunctionUpgrade)
 }
 
 // on runs a scenario on a shared cluster, under its watcher and writer.

@@ -4,6 +4,7 @@ package live
 
 import (
 	"fmt"
+	"maps"
 	"net"
 	"slices"
 	"strings"
@@ -50,9 +51,9 @@ type watcher struct {
 	counted map[int32]time.Time
 	// changing is set from an edit until the pods or a new Ready show it.
 	changing bool
-	// lapsed counts the times that Ready has ended, and seen every node's pod.
+	// lapsed counts the times that Ready has ended, and seen names every node's pod.
 	lapsed int
-	seen   map[types.UID]bool
+	seen   map[types.UID]string
 	// soaking holds the pods to a quorum, and no longer the status to the pods: edits then overlap.
 	soaking bool
 	// The rest is since the last audit.
@@ -62,7 +63,7 @@ type watcher struct {
 }
 
 func (c *cluster) watch() *watcher {
-	w := &watcher{cluster: c, since: map[string]time.Time{}, counted: map[int32]time.Time{}, seen: map[types.UID]bool{}}
+	w := &watcher{cluster: c, since: map[string]time.Time{}, counted: map[int32]time.Time{}, seen: map[types.UID]string{}}
 	w.cache = object.Must(cache.New(c.config, cache.Options{DefaultNamespaces: map[string]cache.Config{c.namespace: {}}}))
 	go func() { object.Check(w.cache.Start(c.ctx)) }()
 	w.cache.WaitForCacheSync(c.ctx)
@@ -126,8 +127,8 @@ func (w *watcher) look() {
 	n := w.nodes()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	for _, uid := range n.pods {
-		w.seen[uid] = true
+	for pod, uid := range n.pods {
+		w.seen[uid] = pod
 	}
 	if w.followed == nil {
 		return
@@ -224,11 +225,22 @@ func (w *watcher) expectChange() int {
 	return w.lapsed
 }
 
-// created counts the pods that the nodes have had.
-func (w *watcher) created() int {
+// countPods returns a count, by node, of the pods that are created from now on.
+func (w *watcher) countPods() func() map[string]int {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return len(w.seen)
+	earlier := maps.Clone(w.seen)
+	return func() map[string]int {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		counts := map[string]int{}
+		for uid, pod := range w.seen {
+			if earlier[uid] == "" {
+				counts[pod]++
+			}
+		}
+		return counts
+	}
 }
 
 func (w *watcher) lapses() int {
