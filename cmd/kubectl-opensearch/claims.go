@@ -40,7 +40,7 @@ func (o *previewOptions) readClaims(namespace string) (claims, others []*manifes
 			claims, seen[manifest.Ref(object)] = append(claims, object), file.Path
 		}
 	}
-	if len(claims) == 0 && len(o.files) > 0 {
+	if len(claims) == 0 && len(o.files) > 0 && !o.prune {
 		return nil, nil, fmt.Errorf("%s has no claim or composite; one has apiVersion %s and a kind such as %s", strings.Join(o.files, ", "), v1alpha1.APIVersion, v1alpha1.KindClaim)
 	}
 	return claims, others, nil
@@ -58,7 +58,11 @@ func misnamed(o *manifest.Object, path string) error {
 func (o *previewOptions) world(namespace string) (world.World, error) {
 	if !o.local && len(o.observed) == 0 {
 		_, cluster, err := o.connect(", or preview with no cluster by --local or --observed")
-		return cluster, err
+		if err != nil {
+			return nil, err
+		}
+		cluster.Fleet = o.all
+		return cluster, nil
 	}
 	objects, err := manifest.ReadObserved(o.observed, o.recursive, o.In)
 	if err != nil {

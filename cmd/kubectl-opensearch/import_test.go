@@ -61,6 +61,10 @@ func TestWhatCannotBeCarriedOverIsListedWithItsValue(t *testing.T) {
 		"{general: {podSecurityContext: {runAsUser: 0}}}":                                                         "podSecurityContext: {\"runAsUser\":0}",
 		"{dashboards: {enable: true, replicas: 0}}":                                                               "spec.dashboards.replicas: 0",
 		"{nodePools: []}": "has never formed",
+		"{general: {pluginsList: ['https://files.test/a.zip?Signature=hunter2']}}":                                                                         "its URL may hold a secret",
+		"{general: {pluginsList: ['https://me:hunter2@files.test/a.zip']}}":                                                                                "its URL may hold a secret",
+		"{general: {snapshotRepositories: [{name: a, type: s3, settings: {bucket: backups, base_path: a, endpoint: 'https://me:hunter2@store.test'}}]}}":   "(hidden)",
+		"{general: {snapshotRepositories: [{name: a, type: s3, settings: {bucket: backups, base_path: a, endpoint: 'https://store.test/?key=hunter2'}}]}}": "(hidden)",
 	} {
 		t.Run(patch, func(t *testing.T) {
 			if got := kubectl(t, text(existing(patch)), "import", "-f", "-").Expect(t, exitNo, want, "adopt: true"); strings.Contains(got.Out+got.Err, "hunter2") {

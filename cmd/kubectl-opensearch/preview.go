@@ -103,9 +103,11 @@ func (o *previewOptions) run(ctx context.Context) (err error) {
 	if len(p.Inputs) > 1 && slices.ContainsFunc(p.Inputs, func(holder *manifest.Object) bool { return holder.GetKind() == v1beta1.Kind }) {
 		return errors.New("the files have more than one input; name the one to use with --input")
 	}
-	if p.Beside, err = world.NewFiles(others, namespace); err != nil {
+	beside, err := world.NewFiles(others, namespace)
+	if err != nil {
 		return err
 	}
+	p.Beside = *beside
 	if p.World, err = o.world(namespace); err != nil {
 		return err
 	}

@@ -136,6 +136,44 @@ func TestWhatDeletesDataSaysSo(t *testing.T) {
 	}
 }
 
+func TestADeletionGoesByTheInputThatTheClusterRunsUnder(t *testing.T) {
+	before := object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{revision: a, plans: {dev: {storage: {deleteWithCluster: true}}}}")
+	after := object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{revision: b, plans: {dev: {}}}")
+	object.Equal(t, firstLine(previewOf(t, after, text(before, shop.Claim("{plan: dev}")), "--prune").Expect(t, 0)), "deletes the cluster, and its volumes")
+}
+
+func TestAnEarlierClaimKeepsItsClusterFromACopy(t *testing.T) {
+	copied := object.Composite(v1alpha1.KindClaim, "shop/copy", "{name: search, storage: {size: 10Gi}}")
+	earlier := file(t, text(shop.Claim("{}")))
+	for _, claims := range []string{text(copied), text(copied, shop.Claim("{}")), text(copied, shop.Claim("{nodes: 2}"))} {
+		kubectl(t, claims, "preview", "-f", "-", "--observed", earlier).Expect(t, exitNo, "shop/copy: refused", "shop/search also asks for")
+	}
+	kubectl(t, text(copied), "preview", "-f", "-", "--observed", earlier, "--prune").Expect(t, 0, "shop/copy: creates", "shop/search: deletes")
+}
+
+func TestAClaimMovesToANewRevisionAsItsPolicySays(t *testing.T) {
+	holder := func(kind, name, registry string) *object.Object {
+		return object.New("apiextensions.crossplane.io/v1", kind, name, `spec: {compositeTypeRef: {kind: XOpenSearchCluster}, pipeline: [{input: {apiVersion: %s, kind: %s, environment: {imageRegistry: %s}}}]}`,
+			v1beta1.APIVersion, v1beta1.Kind, registry)
+	}
+	claim := func(more string) *object.Object {
+		return object.Patch(shop.Claim("{compositionRef: {name: offer}, compositionRevisionRef: {name: offer-1}}"), "spec: "+more)
+	}
+	const manual, restarts = "{compositionUpdatePolicy: Manual}", "restarts 3 nodes, after a trial"
+	revision, newer := holder("CompositionRevision", "offer-1", "old.test"), holder("Composition", "offer", "new.test")
+	for choice, want := range map[string]string{"{}": restarts, manual: "no change", "{compositionRevisionSelector: {matchLabels: {channel: slow}}}": "no change"} {
+		object.Equal(t, firstLine(kubectl(t, text(claim(choice), newer), "preview", "-f", "-", "--observed", file(t, text(claim(choice), revision)))), want)
+	}
+	object.Equal(t, firstLine(previewOf(t, claim("{compositionUpdatePolicy: Automatic}"), text(claim(manual), revision, newer))), restarts)
+}
+
+func TestANewInputCannotBeToldForAClusterThatIsNotKnown(t *testing.T) {
+	adopted := shop.Claim("{adopt: true, storage: null}")
+	earlier := text(adopted, object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{environment: {imageRegistry: old.test}}"))
+	previewOf(t, adopted, earlier, "--input", input(t, "{environment: {imageRegistry: old.test}}")).Expect(t, 0, "no change")
+	previewOf(t, adopted, earlier, "--input", input(t, "{environment: {imageRegistry: new.test}}")).Expect(t, 0, "cannot tell")
+}
+
 func TestWhatCannotBeToldIsNoRefusalButFailsACheck(t *testing.T) {
 	for before, after := range map[string]string{"{plan: small}": "{plan: large}", "{adopt: true, storage: null}": "{adopt: true, storage: null, nodes: 5}", "{}": "{compositionRef: {name: other}}"} {
 		previewOf(t, shop.Claim(before), text(shop.Claim(before)), "--fail-on", "change").Expect(t, 0, "no change")

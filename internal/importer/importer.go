@@ -127,6 +127,8 @@ func adviceFor(d adopt.Difference, refusals []refusal) string {
 	switch {
 	case d.Field == "":
 		return d.Advice
+	case strings.Contains(d.Value, tree.Hidden) && d.Field == "spec.plugins":
+		return "its URL may hold a secret, so it is left out of the claim; if it does, serve the file from one with none there first, and if not, add it to " + d.Field
 	case strings.Contains(d.Value, tree.Hidden) && d.Ours == "":
 		return "it may hold a secret, so it is left out of the claim; if it does, put it in a Secret and give every pool an env entry with valueFrom there first, and if not, add it to " + d.Field
 	case d.Ours != "":

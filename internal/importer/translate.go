@@ -41,7 +41,7 @@ func translate(existing *compose.Object) v1alpha1.ClusterSpec {
 	from, extra := compose.As[upstream.Cluster](existing).Spec, compose.As[more](existing)
 	general := from.General
 	spec := v1alpha1.ClusterSpec{
-		Adopt: new(true), Settings: settingsOf(general.AdditionalConfig), Plugins: texts[v1alpha1.Plugin](general.PluginsList),
+		Adopt: new(true), Settings: settingsOf(general.AdditionalConfig), Plugins: pluginsOf(general.PluginsList),
 		Image: v1alpha1.Image{Name: repositoryOf(general.Image)}, ServiceAccountName: v1alpha1.ObjectName(general.ServiceAccount), Monitoring: new(general.Monitoring.Enable),
 		AdminCredentialsSecret: secretRef(from.Security.Config.AdminCredentialsSecret), DashboardCredentialsSecret: secretRef(from.Dashboards.CredentialsSecret),
 		Snapshots: snapshotsOf(general), TLS: v1alpha1.TLS{Source: v1alpha1.TLSGenerated}, Dashboards: v1alpha1.Dashboards{Enabled: new(from.Dashboards.Enable)},
@@ -75,6 +75,11 @@ func settingsOf(config map[string]string) v1alpha1.Settings {
 		}
 	}
 	return settings
+}
+
+// pluginsOf leaves out a URL with a login or a signature.
+func pluginsOf(list []string) []v1alpha1.Plugin {
+	return texts[v1alpha1.Plugin](slices.DeleteFunc(slices.Clone(list), func(plugin string) bool { return tree.Sensitive("", plugin) }))
 }
 
 func repositoryOf(image string) v1alpha1.ImageName {

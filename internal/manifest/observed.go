@@ -33,8 +33,8 @@ func Ref(o *Object) compose.Ref {
 
 // Owner is the annotation of what a composite composes.
 func Owner(xr *Object) string {
-	if name := Text(xr, "spec", "claimRef", "name"); name != "" {
-		return compose.Kind{Name: v1alpha1.KindClaim}.Named(Text(xr, "spec", "claimRef", "namespace"), name).AsOwner()
+	if IsClaimed(xr) {
+		return compose.Kind{Name: v1alpha1.KindClaim}.Named(Text(xr, "spec", "claimRef", "namespace"), Text(xr, "spec", "claimRef", "name")).AsOwner()
 	}
 	return Ref(xr).AsOwner()
 }

@@ -28,7 +28,7 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 	case s.moved:
 		v.say(Unknown, "cannot tell, since it moves to a Composition or a revision that is not known; pass that as --input")
 		return v
-	case s.blind && !reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)):
+	case s.blind && (!reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)) || !reflect.DeepEqual(s.earlierInput.Plain(), s.input.Plain())):
 		v.say(Unknown, "cannot tell, since the earlier claim depends on a cluster or an input that is not known; add that to --observed")
 		return v
 	case s.blind:

@@ -26,7 +26,7 @@ const atOnce = 16
 type Previewer struct {
 	// World is what exists, and Beside the other objects that are applied with the claims.
 	World  world.World
-	Beside *world.Files
+	Beside world.Files
 	// Inputs take the place of the platform's: an Input, or a Composition for each kind.
 	Inputs []*manifest.Object
 
@@ -50,7 +50,7 @@ func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object, pruned 
 		report.Claims[i], err = p.judge(ctx, s)
 		return err
 	})
-	refuseRivals(report.Claims)
+	p.refuseRivals(ctx, report.Claims, pruned)
 	for what := range p.unchecked.Range {
 		report.Unchecked = append(report.Unchecked, fmt.Sprint(what))
 	}
@@ -104,6 +104,10 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 
 func (p *Previewer) ask(ctx context.Context, s *subject, call *world.Call) Verdict {
 	after := p.Beside.Over(p.World)
+	// A cluster that is deleted never runs under what is applied beside its deletion.
+	if s.pruned {
+		after, s.input = p.World, s.earlierInput
+	}
 	look := call.Look(ctx, after, call.Message(s.input))
 	if !s.isCluster() {
 		return s.installationVerdict(look, composers.For(look.XR)(look))
@@ -137,22 +141,6 @@ func (s *subject) installationVerdict(look *compose.Request, result compose.Resu
 		}
 	}
 	return v.concluded()
-}
-
-// refuseRivals finds claims that each would be accepted alone.
-func refuseRivals(verdicts []Verdict) {
-	first := map[compose.Ref]*Verdict{}
-	for i := range verdicts {
-		v := &verdicts[i]
-		if !v.Has(Create) && !v.Has(Adopt) || v.cluster.Name == "" {
-			continue
-		}
-		if other := first[v.cluster]; other != nil {
-			*v = Verdict{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name}.refused(compose.Problems{{Path: "spec.name", Detail: fmt.Sprintf("%s %s also asks for %s; choose another name", other.Kind, other.ID(), v.cluster)}})
-		} else {
-			first[v.cluster] = v
-		}
-	}
 }
 
 func uncheckedFor(kind compose.Kind) string {

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -91,14 +92,8 @@ func (p *Previewer) storedXR(ctx context.Context, s *subject) (*world.Object, er
 }
 
 func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.Object) (err error) {
-	runs, stored, wanted := world.ChoiceOf(storedXR.Plain()), world.ChoiceOf(s.stored.Plain()), world.ChoiceOf(s.applied)
-	next := runs
-	switch {
-	case s.stored == nil || wanted.Revision.Name != "" && wanted.Revision != stored.Revision:
-		next = wanted
-	case wanted.Composition.Name != "" && wanted.Composition != stored.Composition:
-		next = world.Choice{Composition: wanted.Composition}
-	}
+	runs := world.ChoiceOf(storedXR.Plain())
+	next := p.nextChoice(ctx, s, runs)
 	if s.earlierInput, err = p.inputFor(ctx, p.World, s.xr.GetKind(), runs); err != nil {
 		return err
 	}
@@ -120,6 +115,23 @@ func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.
 		s.earlierInput = s.input
 	}
 	return nil
+}
+
+// nextChoice is how the composite chooses its input once the files are applied.
+func (p *Previewer) nextChoice(ctx context.Context, s *subject, runs world.Choice) world.Choice {
+	stored, wanted := world.ChoiceOf(s.stored.Plain()), world.ChoiceOf(s.applied)
+	switch {
+	case s.stored == nil || wanted.Revision.Name != "" && wanted.Revision != stored.Revision:
+		return wanted
+	case wanted.Composition.Name != "" && wanted.Composition != stored.Composition:
+		return world.Choice{Composition: wanted.Composition}
+	}
+	next := runs
+	next.Policy = cmp.Or(wanted.Policy, runs.Policy)
+	if applied, _ := world.Get(ctx, &p.Beside, next.CompositionRef()); next.Composition.Name != "" && next.Follows(applied) || runs.Manual() && !next.Manual() {
+		next.Revision.Name = ""
+	}
+	return next
 }
 
 // takesComposition is for an installation, which a platform's file for clusters does not reach.

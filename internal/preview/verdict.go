@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/functionopensearch/function-opensearch/internal/compose"
+	"github.com/functionopensearch/function-opensearch/internal/manifest"
 	"github.com/functionopensearch/function-opensearch/internal/tree"
 )
 
@@ -50,12 +51,14 @@ type Verdict struct {
 	Warnings []string      `json:"warnings,omitempty"`
 	Changes  []tree.Change `json:"changes,omitempty"`
 
-	cluster compose.Ref
+	ref, cluster compose.Ref
 }
 
-func (s *subject) verdict() Verdict {
-	return Verdict{Kind: s.applied.GetKind(), Namespace: s.applied.GetNamespace(), Name: s.applied.GetName()}
+func verdictOn(ref compose.Ref) Verdict {
+	return Verdict{Kind: ref.Kind.Name, Namespace: ref.Namespace, Name: ref.Name, ref: ref}
 }
+
+func (s *subject) verdict() Verdict { return verdictOn(manifest.Ref(s.applied)) }
 
 // ID is the namespace and the name.
 func (v Verdict) ID() string { return strings.TrimPrefix(v.Namespace+"/"+v.Name, "/") }

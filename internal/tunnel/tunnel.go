@@ -54,15 +54,11 @@ func (r Request) Send(ctx context.Context, w world.World, forward Forwarder) (*h
 	if !query.Has("pretty") {
 		query.Set("pretty", "true")
 	}
-	names, err := r.cluster(ctx, w)
+	names, secret, err := r.cluster(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	login, err := r.login(ctx, w, names)
-	if err != nil {
-		return nil, err
-	}
-	roots := x509.NewCertPool()
+	login, roots := wire.Object(secret.Message()).SecretData(), x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(login[model.CAKey]) {
 		return nil, fmt.Errorf("the connection Secret of %s has no CA yet, so the node cannot be verified; wait until the cluster is Ready", names.Name)
 	}
@@ -94,21 +90,38 @@ func (r Request) Send(ctx context.Context, w world.World, forward Forwarder) (*h
 	return response, nil
 }
 
-// cluster follows a claim or an instance that gives its cluster another name.
-func (r Request) cluster(ctx context.Context, w world.World) (model.Names, error) {
+// cluster follows a claim or an instance to its own cluster, which may have another name. It returns the connection Secret too.
+func (r Request) cluster(ctx context.Context, w world.World) (names model.Names, secret *world.Object, refusal error) {
 	for _, kind := range []string{v1alpha1.KindClaim, v1alpha1.KindInstance} {
-		o, err := world.Get(ctx, w, compose.Kind{APIVersion: v1alpha1.APIVersion, Name: kind}.Named(r.Namespace, r.Name))
+		ref := compose.Kind{APIVersion: v1alpha1.APIVersion, Name: kind}.Named(r.Namespace, r.Name)
+		o, err := world.Get(ctx, w, ref)
 		if err != nil && !errors.Is(err, world.ErrForbidden) {
-			return model.Names{}, err
+			return names, nil, err
+		} else if o == nil {
+			continue
 		}
-		if host := strings.Split(model.ParseURL(manifest.Text(o.Plain(), "status", "endpoint")).Hostname(), "."); len(host) > 2 {
-			return model.Names{Name: host[0], Namespace: host[1]}, nil
+		names = model.Names{Name: r.Name, Namespace: r.Namespace}
+		if host := strings.Split(model.ParseURL(manifest.Text(o.Object, "status", "endpoint")).Hostname(), "."); len(host) > 2 {
+			names = model.Names{Name: host[0], Namespace: host[1]}
 		}
+		if secret, refusal = r.login(ctx, w, names); refusal != nil {
+			continue
+		}
+		// One that is refused for asking for another's cluster has that cluster's endpoint.
+		if manifest.Annotation(secret.Object, compose.OwnerAnnotation) == ref.AsOwner() {
+			return names, secret, nil
+		}
+		refusal = fmt.Errorf("%s asks for %s, which is not its own; read its status.message", ref, names.ClusterRef())
 	}
-	return model.Names{Name: r.Name, Namespace: r.Namespace}, nil
+	if refusal != nil {
+		return names, nil, refusal
+	}
+	names = model.Names{Name: r.Name, Namespace: r.Namespace}
+	secret, refusal = r.login(ctx, w, names)
+	return names, secret, refusal
 }
 
-func (r Request) login(ctx context.Context, w world.World, names model.Names) (map[string][]byte, error) {
+func (r Request) login(ctx context.Context, w world.World, names model.Names) (*world.Object, error) {
 	ref, hint := names.SecretRef(names.AdminConnectionSecret()), "check the name and the namespace, or wait for the cluster's first node"
 	if r.Login != "" && r.Login != upstream.AdminUsername {
 		ref, hint = names.SecretRef(names.ConnectionSecret(r.Login)), "--login takes a name in spec.users"
@@ -117,7 +130,7 @@ func (r Request) login(ctx context.Context, w world.World, names model.Names) (m
 	if secret == nil {
 		return nil, cmp.Or(err, fmt.Errorf("there is no %s; %s", ref, hint))
 	}
-	return wire.Object(secret.Message()).SecretData(), nil
+	return secret, nil
 }
 
 // node takes one that only runs if none is ready, since that is when a person most needs to ask.

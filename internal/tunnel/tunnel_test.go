@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
+	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/tunnel"
 	"github.com/functionopensearch/function-opensearch/internal/world"
 	"github.com/functionopensearch/function-opensearch/test/object"
@@ -37,11 +38,15 @@ func send(t *testing.T, r tunnel.Request, trusted *pki.Identity, served tls.Cert
 	node.StartTLS()
 	defer node.Close()
 	login := func(name, user string) *object.Object {
-		return object.Secret("shop/"+name, "host", host, "username", user, "password", "p", "ca.crt", trusted.PEM())
+		secret := object.Secret("shop/"+name, "host", host, "username", user, "password", "p", "ca.crt", trusted.PEM())
+		secret.SetAnnotations(map[string]string{compose.OwnerAnnotation: v1alpha1.KindClaim + "/shop/catalog"})
+		return secret
+	}
+	claim := func(name string) *object.Object {
+		return object.Patch(object.Composite(v1alpha1.KindClaim, "shop/"+name, "{name: search}"), "status: {endpoint: 'https://"+host+":9200'}")
 	}
 	w := object.Must(world.NewFiles([]*object.Object{
-		object.Patch(object.Composite(v1alpha1.KindClaim, "shop/catalog", "{name: search}"), "status: {endpoint: 'https://"+host+":9200'}"),
-		login("search-connection", "admin"), login("search-app-connection", "search-app"),
+		claim("catalog"), claim("copy"), login("search-connection", "admin"), login("search-app-connection", "search-app"),
 		pod("pending", "{phase: Pending}"), pod("unready", "{phase: Running}"), pod("ready", "{phase: Running, conditions: [{type: Ready, status: 'True'}]}"),
 	}, "shop"))
 	var asked string
@@ -64,6 +69,7 @@ func TestARequestReachesOneNodeAsItWasWritten(t *testing.T) {
 		"unready PUT /a%2Fb/_doc/c%20d?pretty=false search-app:p {}": {Name: "search", Login: "app", Pod: "unready", Method: "PUT", Path: "/a%2Fb/_doc/c%20d?pretty=false", Body: strings.NewReader("{}")},
 		"is not a path": {Name: "search", Method: "GET", Path: "https://other.test/"},
 		"there is no Secret shop/absent-connection":  {Name: "absent", Method: "GET"},
+		"shop/search, which is not its own":          {Name: "copy", Method: "DELETE", Path: "/products"},
 		"--login takes a name in spec.users":         {Name: "search", Login: "nobody", Method: "GET"},
 		"no node of shop/search runs in pod pending": {Name: "search", Pod: "pending", Method: "GET"},
 	} {

@@ -20,18 +20,32 @@ import (
 	"github.com/functionopensearch/function-opensearch/internal/upstream"
 )
 
+// composedLabel is on all that Crossplane has composed.
+const composedLabel = "crossplane.io/composite"
+
 // Cluster is a world behind an API server. It only reads, and asks each thing once.
 type Cluster struct {
 	API dynamic.Interface
+	// Fleet lists each kind of composed resource once, which pays when every claim is asked about.
+	Fleet bool
 
 	answers sync.Map
 }
 
+type question struct{ apiVersion, kind, namespace, name, selector string }
+
+func about(ref compose.Ref, selector string) question {
+	return question{ref.APIVersion, ref.Kind.Name, ref.Namespace, ref.Name, selector}
+}
+
 // Find takes a kind that is not served to have no objects.
 func (c *Cluster) Find(ctx context.Context, q compose.Query) ([]*Object, error) {
-	selector := labels.Set(q.Labels).String()
-	kept, _ := c.answers.LoadOrStore(q.APIVersion+" "+q.String()+" "+q.Namespace+" "+selector, sync.OnceValues(func() ([]*Object, error) {
-		found, err := c.read(ctx, q.Ref, selector)
+	return c.ask(ctx, about(q.Ref, labels.Set(q.Labels).String()))
+}
+
+func (c *Cluster) ask(ctx context.Context, q question) ([]*Object, error) {
+	kept, _ := c.answers.LoadOrStore(q, sync.OnceValues(func() ([]*Object, error) {
+		found, err := c.read(ctx, q)
 		switch {
 		case apierrors.IsForbidden(err):
 			return nil, fmt.Errorf("%w: %w", ErrForbidden, err)
@@ -44,20 +58,25 @@ func (c *Cluster) Find(ctx context.Context, q compose.Query) ([]*Object, error) 
 	return answer()
 }
 
-func (c *Cluster) read(ctx context.Context, ref compose.Ref, selector string) (found []*Object, err error) {
+func (c *Cluster) read(ctx context.Context, q question) (found []*Object, err error) {
 	// Every kind that a composer names has the regular plural, which saves discovery.
-	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind.Name))
-	client := c.API.Resource(resource).Namespace(ref.Namespace)
-	if ref.Name != "" {
-		o, err := client.Get(ctx, ref.Name, metav1.GetOptions{})
-		return []*Object{Wrap(o)}, err
+	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(q.apiVersion, q.kind))
+	client := c.API.Resource(resource).Namespace(q.namespace)
+	if q.name != "" {
+		o, err := client.Get(ctx, q.name, metav1.GetOptions{})
+		if err != nil {
+			return nil, err
+		}
+		return []*Object{Wrap(o)}, nil
 	}
-	list, err := client.List(ctx, metav1.ListOptions{LabelSelector: selector})
+	list, err := client.List(ctx, metav1.ListOptions{LabelSelector: q.selector})
 	if err != nil {
 		return nil, err
 	}
 	for i := range list.Items {
-		found = append(found, Wrap(&list.Items[i]))
+		o := Wrap(&list.Items[i])
+		found = append(found, o)
+		c.answers.LoadOrStore(about(manifest.Ref(o.Object), ""), func() ([]*Object, error) { return []*Object{o}, nil })
 	}
 	return found, nil
 }
@@ -73,6 +92,10 @@ func (c *Cluster) Composed(ctx context.Context, xr *manifest.Object, stored *Obj
 	}
 	composed := map[string]*Object{}
 	for _, ref := range resourceRefs(stored.Object) {
+		// No other composite's Secret is read. What a list lacks, or may not show, is asked for by name.
+		if c.Fleet && ref.Kind.Name != compose.Secret.Name {
+			_, _ = c.ask(ctx, about(ref.Named("", ""), composedLabel))
+		}
 		o, err := Get(ctx, c, ref)
 		if err != nil && (!errors.Is(err, ErrForbidden) || ref.Kind.Name == upstream.ClusterKind.Name) {
 			return nil, err

@@ -79,7 +79,7 @@ func (*Files) Remote() bool { return false }
 
 // Over returns a world as it would be once the files had been applied.
 func (f *Files) Over(w World) World {
-	if f == nil || len(f.selected) == 0 {
+	if len(f.selected) == 0 {
 		return w
 	}
 	return overlaid{w, f}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,7 +32,21 @@ type Choice struct {
 	Composition upstream.Named       `json:"compositionRef"`
 	Selector    metav1.LabelSelector `json:"compositionSelector"`
 	Revision    upstream.Named       `json:"compositionRevisionRef"`
+	// Policy and Channel say which new revisions it moves to.
+	Policy  string               `json:"compositionUpdatePolicy"`
+	Channel metav1.LabelSelector `json:"compositionRevisionSelector"`
 }
+
+// Manual reports whether it stays on its revision.
+func (c Choice) Manual() bool { return c.Policy == "Manual" }
+
+// Follows reports whether it moves to the revision that applying a Composition makes.
+func (c Choice) Follows(composition *Object) bool {
+	return composition != nil && !c.Manual() && labels.SelectorFromSet(c.Channel.MatchLabels).Matches(labels.Set(composition.GetLabels()))
+}
+
+// CompositionRef is that of the Composition that it names.
+func (c Choice) CompositionRef() compose.Ref { return compositionKind.Named("", c.Composition.Name) }
 
 // ChoiceOf reads a claim or a composite of any scope, which may be nil.
 func ChoiceOf(o *manifest.Object) Choice {
@@ -42,7 +57,9 @@ func ChoiceOf(o *manifest.Object) Choice {
 	if nested, found := spec["crossplane"]; found {
 		return model.Recast[Choice](nested)
 	}
-	return model.Recast[Choice](map[string]any{"compositionRef": spec["compositionRef"], "compositionSelector": spec["compositionSelector"], "compositionRevisionRef": spec["compositionRevisionRef"]})
+	spec = maps.Clone(spec)
+	maps.DeleteFunc(spec, func(field string, _ any) bool { return !strings.HasPrefix(field, "composition") })
+	return model.Recast[Choice](spec)
 }
 
 // InputIn returns the input of a Composition or of its revision, which is empty if it has none. An Input is its own.
