@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/functionopensearch/function-opensearch/input/v1beta1"
 	"github.com/functionopensearch/function-opensearch/internal/compose"
 	"github.com/functionopensearch/function-opensearch/internal/manifest"
 	"github.com/functionopensearch/function-opensearch/internal/preview"
@@ -95,12 +94,11 @@ func (o *previewOptions) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if len(p.Inputs) == 0 {
-		p.Inputs = slices.DeleteFunc(slices.Clone(others), func(other *manifest.Object) bool {
-			return other.GetKind() != v1beta1.Kind || !world.HoldsInput(other, "")
-		})
+	holders := p.Inputs
+	if len(holders) == 0 {
+		holders = slices.DeleteFunc(slices.Clone(others), func(other *manifest.Object) bool { return !world.IsInput(other) })
 	}
-	if len(p.Inputs) > 1 && slices.ContainsFunc(p.Inputs, func(holder *manifest.Object) bool { return holder.GetKind() == v1beta1.Kind }) {
+	if len(holders) > 1 && slices.ContainsFunc(holders, world.IsInput) {
 		return errors.New("the files have more than one input; name the one to use with --input")
 	}
 	beside, err := world.NewFiles(others, namespace)

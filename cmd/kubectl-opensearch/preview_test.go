@@ -112,6 +112,11 @@ func TestWhatIsAppliedBesideAClaimCountsAsItsEdit(t *testing.T) {
 	} {
 		object.Equal(t, firstLine(kubectl(t, text(append(c.after, claim)...), "preview", "-f", "-", "--observed", file(t, text(append(c.before, claim)...)))), c.want)
 	}
+	previewOf(t, shop.Claim("{files: [{name: words, configMap: other}]}"), text(claim)).Expect(t, 0, "cannot tell whether nodes restart")
+	adopted := object.Patch(claim.DeepCopy(), "spec: {adopt: true, storage: null}")
+	for after, want := range map[string]string{"a, b": "no change", "a, c": "cannot tell"} {
+		kubectl(t, text(adopted, words(after)), "preview", "-f", "-", "--observed", file(t, text(adopted, words("a, b")))).Expect(t, 0, want)
+	}
 	previewOf(t, claim, text(claim), "--input", input(t, "{}")).Expect(t, 0, "the input that the earlier claims ran under")
 }
 
@@ -125,6 +130,13 @@ func TestWhatDeletesDataSaysSo(t *testing.T) {
 		"{storage: {deleteWithCluster: true}}": "makes the volumes go when the claim does", "{restore: {}}": "restores from a snapshot",
 	} {
 		object.Equal(t, firstLine(previewOf(t, object.Patch(shop.Claim(retention("30d")), "spec: "+edit), earlier)), want)
+	}
+	previewOf(t, shop.Claim(strings.Replace(retention("30d"), "[logs]", "[logs, audit]", 1)), earlier).Expect(t, 0, "deletes any indices that are too old")
+	scheduled := func(keep string) *object.Object {
+		return object.Patch(shop.Claim(retention("30d")), "spec: {snapshots: {schedule: '0 2 * * *', keep: "+keep+"}}")
+	}
+	for keep, want := range map[string]string{"2": "deletes all but 2 scheduled snapshots", "31": "applies at once"} {
+		object.Equal(t, firstLine(previewOf(t, scheduled(keep), text(scheduled("30")))), want)
 	}
 	other := object.Composite(v1alpha1.KindClaim, "a/other", "{storage: {size: 1Gi}}")
 	previewOf(t, other, text(other)+earlier).Expect(t, 0, "--prune takes to be deleted")
@@ -140,6 +152,7 @@ func TestADeletionGoesByTheInputThatTheClusterRunsUnder(t *testing.T) {
 	before := object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{revision: a, plans: {dev: {storage: {deleteWithCluster: true}}}}")
 	after := object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{revision: b, plans: {dev: {}}}")
 	object.Equal(t, firstLine(previewOf(t, after, text(before, shop.Claim("{plan: dev}")), "--prune").Expect(t, 0)), "deletes the cluster, and its volumes")
+	previewOf(t, after, text(shop.Claim("{plan: dev}")), "--prune").Expect(t, 0, "cannot tell that, or whether its volumes stay")
 }
 
 func TestAnEarlierClaimKeepsItsClusterFromACopy(t *testing.T) {
@@ -148,7 +161,7 @@ func TestAnEarlierClaimKeepsItsClusterFromACopy(t *testing.T) {
 	for _, claims := range []string{text(copied), text(copied, shop.Claim("{}")), text(copied, shop.Claim("{nodes: 2}"))} {
 		kubectl(t, claims, "preview", "-f", "-", "--observed", earlier).Expect(t, exitNo, "shop/copy: refused", "shop/search also asks for")
 	}
-	kubectl(t, text(copied), "preview", "-f", "-", "--observed", earlier, "--prune").Expect(t, 0, "shop/copy: creates", "shop/search: deletes")
+	kubectl(t, text(copied), "preview", "-f", "-", "--observed", earlier, "--prune").Expect(t, 0, "shop/copy: cannot tell, since it must fit any volumes", "shop/search: deletes")
 }
 
 func TestAClaimMovesToANewRevisionAsItsPolicySays(t *testing.T) {
@@ -165,6 +178,19 @@ func TestAClaimMovesToANewRevisionAsItsPolicySays(t *testing.T) {
 		object.Equal(t, firstLine(kubectl(t, text(claim(choice), newer), "preview", "-f", "-", "--observed", file(t, text(claim(choice), revision)))), want)
 	}
 	object.Equal(t, firstLine(previewOf(t, claim("{compositionUpdatePolicy: Automatic}"), text(claim(manual), revision, newer))), restarts)
+
+	older, platformFile := holder("Composition", "offer", "old.test"), object.New(v1beta1.APIVersion, v1beta1.Kind, "", "{environment: {imageRegistry: old.test}}")
+	between := func(before, after string) plugin.Result {
+		return kubectl(t, after, "preview", "-f", "-", "--observed", file(t, before))
+	}
+	between(text(claim(manual), older), text(claim(manual), newer)).Expect(t, 0, "no change")
+	between(text(shop.Claim("{}"), platformFile), text(shop.Claim("{}"), newer)).Expect(t, 0, restarts)
+	between(text(shop.Claim("{}")), text(shop.Claim("{}"), newer)).Expect(t, 0, "the input that the earlier claims ran under")
+	moved := claim("{compositionUpdatePolicy: Manual, compositionRevisionRef: {name: offer-2}}")
+	for _, platform := range []*object.Object{older, platformFile} {
+		between(text(claim(manual), platform), text(moved, platform)).Expect(t, 0, "cannot tell")
+	}
+	between(text(claim(manual), revision, holder("CompositionRevision", "offer-2", "new.test")), text(moved)).Expect(t, 0, restarts)
 }
 
 func TestANewInputCannotBeToldForAClusterThatIsNotKnown(t *testing.T) {
@@ -226,6 +252,19 @@ func TestNoOutputHasASecretValue(t *testing.T) {
 	}
 	previewOf(t, shop.Claim("{env: [{name: KEY, value: new}]}"), text(shop.XR("{}"), object.New(v1beta1.APIVersion, v1beta1.Kind, "", "claims: {allow: [env.any]}"), shop.Claim("{env: [{name: KEY, value: old}]}"))).
 		Expect(t, 0, "~ spec.env[KEY].value: (hidden) -> (hidden)\n")
+}
+
+func TestARefusalQuotesNoSecret(t *testing.T) {
+	for spec, want := range map[string]string{
+		"{adminCredentialsSecret: hunter2}":            "write it as {name: NAME}",
+		"{env: [{name: DB_PASSWORD, value: 7654321}]}": "write it as text, in quotes",
+		"{env: ['DB_PASSWORD=hunter2']}":               "spec.env[0]: must be a map",
+		"{settings: 'a.password: hunter2'}":            "must be a map, not the given text",
+	} {
+		if got := kubectl(t, text(shop.Claim(spec)), "preview", "--local", "-f", "-").Expect(t, exitNo, want).Out; strings.Contains(got, "hunter2") || strings.Contains(got, "7654321") {
+			t.Errorf("a secret was printed: %s", got)
+		}
+	}
 }
 
 func TestAPullRequestGetsJSONOrMarkdown(t *testing.T) {

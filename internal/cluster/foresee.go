@@ -6,6 +6,7 @@ import (
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/adopt"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/backup"
+	"github.com/functionopensearch/function-opensearch/internal/cluster/files"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/indices"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/step"
@@ -21,7 +22,7 @@ type Outlook struct {
 
 	Want *model.Cluster
 	Base *model.Baseline
-	// Problems refuse the spec. Only Want and Base are then sure to be set.
+	// Problems refuse the spec. Only Want, Base and FilesEdited are then sure to be set.
 	Problems compose.Problems
 	// Waits hold it until a person acts.
 	Waits []string
@@ -34,6 +35,10 @@ type Outlook struct {
 	// Expires lists the templates whose indices are deleted sooner than now, and Restores tells of a restore that is new.
 	Expires  []string
 	Restores bool
+	// KeepsFewer tells of snapshots that go sooner than now.
+	KeepsFewer bool
+	// FilesEdited means that a ConfigMap of the nodes' files changes, and FilesUnread that a new one is not known.
+	FilesEdited, FilesUnread bool
 	// Before is what runs, if we know what that was built from.
 	Before, After State
 }
@@ -50,7 +55,7 @@ type State struct {
 // is guessed, the edit is measured against what the same guess builds of the spec that runs.
 func Foresee(look, earlier *compose.Request, guessed bool) Outlook {
 	want, base, plan := judge(look)
-	o := Outlook{Want: want, Base: base}
+	o := Outlook{Want: want, Base: base, FilesEdited: files.Edited(look, earlier, want)}
 	if len(plan.Problems) > 0 {
 		o.Problems = plan.Problems.Then(takenNames(look, want, base))
 		return o
@@ -60,9 +65,13 @@ func Foresee(look, earlier *compose.Request, guessed bool) Outlook {
 	o.Problems, o.After = plan.Problems, State{want.Spec, plan.Items, plan.Warnings}
 
 	o.Additions = adopt.Additions(base, edit.Spec)
-	told, runs := asTold(base, base.Running.Spec), base.Runs(look, want)
+	told, runs := asTold(base, base.Running.Spec), want
+	if base.Cluster != nil || base.Applied != nil {
+		runs = base.Runs(look, want)
+	}
 	if base.Cluster != nil {
-		o.Expires, o.Restores = indices.Shortened(runs, want), backup.Due(want, base.Memory.Restores) && !backup.Due(runs, base.Memory.Restores)
+		o.Expires, o.KeepsFewer, o.FilesUnread = indices.Shortened(runs, want), backup.KeepsFewer(runs, want), files.Unread(look, runs, want)
+		o.Restores = backup.Due(want, base.Memory.Restores) && !backup.Due(runs, base.Memory.Restores)
 	}
 	if base.Applied != nil {
 		was := edit.Spec

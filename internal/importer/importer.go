@@ -127,12 +127,20 @@ func adviceFor(d adopt.Difference, refusals []refusal) string {
 	switch {
 	case d.Field == "":
 		return d.Advice
-	case strings.Contains(d.Value, tree.Hidden) && d.Field == "spec.plugins":
-		return "its URL may hold a secret, so it is left out of the claim; if it does, serve the file from one with none there first, and if not, add it to " + d.Field
-	case strings.Contains(d.Value, tree.Hidden) && d.Ours == "":
-		return "it may hold a secret, so it is left out of the claim; if it does, put it in a Secret and give every pool an env entry with valueFrom there first, and if not, add it to " + d.Field
+	case strings.Contains(d.Value, tree.Hidden) && d.Ours == "" && !strings.HasSuffix(d.Field, ".heap"):
+		return "it may hold a secret, so it is left out of the claim; if it does, " + placeForSecret(d.Field) + " there first, and if not, add it to " + d.Field
 	case d.Ours != "":
 		return "the nearest that " + d.Field + " gives is " + d.Ours + ", so change it to that there first"
 	}
 	return d.Field + " cannot say this, or would say it of every pool, so remove it there first, or give all pools the same"
+}
+
+func placeForSecret(field string) string {
+	switch {
+	case field == "spec.plugins":
+		return "serve the file from a URL with none"
+	case field == "spec.env", strings.Contains(field, ".settings[") && !strings.HasPrefix(field, "spec.dashboards."):
+		return "put it in a Secret and give every pool an env entry with valueFrom"
+	}
+	return "remove it"
 }

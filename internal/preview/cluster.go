@@ -28,7 +28,7 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 	case s.moved:
 		v.say(Unknown, "cannot tell, since it moves to a Composition or a revision that is not known; pass that as --input")
 		return v
-	case s.blind && (!reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)) || !reflect.DeepEqual(s.earlierInput.Plain(), s.input.Plain())):
+	case s.blind && (o.FilesEdited || s.edited()):
 		v.say(Unknown, "cannot tell, since the earlier claim depends on a cluster or an input that is not known; add that to --observed")
 		return v
 	case s.blind:
@@ -60,6 +60,11 @@ func (s *subject) clusterVerdict(o cluster.Outlook) Verdict {
 		v.Warnings = append(v.Warnings, "The nodes that run were built from something else: another release of the function, another environment in the input, or an object that has changed or was not supplied.")
 	}
 	return v.concluded()
+}
+
+// edited is for a cluster of which only the claim is known.
+func (s *subject) edited() bool {
+	return !reflect.DeepEqual(ownSpec(s.stored.Object), ownSpec(s.applied)) || !reflect.DeepEqual(s.earlierInput.Plain(), s.input.Plain())
 }
 
 func platformMayAnswer(o cluster.Outlook, p compose.Problem) bool {
@@ -120,6 +125,12 @@ func (v *Verdict) sayEdit(o cluster.Outlook, edited bool) {
 	}
 	if len(o.Expires) > 0 {
 		v.say(Delete, "deletes any indices that are too old for the new retention of "+strings.Join(o.Expires, " and "))
+	}
+	if o.KeepsFewer {
+		v.say(Delete, "deletes all but "+counted(int(*o.Want.Spec.Snapshots.Keep), "scheduled snapshot"))
+	}
+	if o.FilesUnread && !v.Has(Restart) {
+		v.say(Unknown, "cannot tell whether nodes restart, since a new ConfigMap of its files is not known; add that to -f")
 	}
 	if o.Want.DeletesVolumes() && !model.IsTrue(o.Before.Spec.Storage.DeleteWithCluster) {
 		v.say(Delete, "makes the volumes go when the claim does")

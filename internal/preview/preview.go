@@ -30,8 +30,8 @@ type Previewer struct {
 	// Inputs take the place of the platform's: an Input, or a Composition for each kind.
 	Inputs []*manifest.Object
 
-	// inputs has the input in each object that holds one.
-	inputs    sync.Map
+	// held has the input in each object that holds one.
+	held      sync.Map
 	unchecked sync.Map
 }
 
@@ -45,8 +45,7 @@ type Report struct {
 // Run takes claims and composites that have their namespaces: those that are applied, and those that are deleted.
 func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object, pruned ...*manifest.Object) (Report, error) {
 	report := Report{Claims: make([]Verdict, len(applied)+len(pruned))}
-	err := p.each(ctx, slices.Concat(applied, pruned), func(i int, s *subject) (err error) {
-		s.pruned = i >= len(applied)
+	err := p.each(ctx, applied, pruned, func(i int, s *subject) (err error) {
 		report.Claims[i], err = p.judge(ctx, s)
 		return err
 	})
@@ -58,12 +57,12 @@ func (p *Previewer) Run(ctx context.Context, applied []*manifest.Object, pruned 
 	return report, err
 }
 
-func (p *Previewer) each(ctx context.Context, applied []*manifest.Object, visit func(int, *subject) error) error {
+func (p *Previewer) each(ctx context.Context, applied, pruned []*manifest.Object, visit func(int, *subject) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
-	for i, o := range applied {
+	for i, o := range slices.Concat(applied, pruned) {
 		group.Go(func() error {
-			s, err := p.subjectOf(ctx, o)
+			s, err := p.subjectOf(ctx, o, i >= len(applied))
 			if err == nil {
 				err = visit(i, s)
 			}
@@ -91,7 +90,7 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 	if s.guessed && s.isCluster() {
 		p.unchecked.Store("the platform's input", true)
 	}
-	if s.assumed {
+	if s.assumed && s.inferred {
 		p.unchecked.Store("the input that the earlier claims ran under, which is taken to be the same; add it to --observed", true)
 	}
 	if !p.World.Remote() {
@@ -104,10 +103,6 @@ func (p *Previewer) judge(ctx context.Context, s *subject) (Verdict, error) {
 
 func (p *Previewer) ask(ctx context.Context, s *subject, call *world.Call) Verdict {
 	after := p.Beside.Over(p.World)
-	// A cluster that is deleted never runs under what is applied beside its deletion.
-	if s.pruned {
-		after, s.input = p.World, s.earlierInput
-	}
 	look := call.Look(ctx, after, call.Message(s.input))
 	if !s.isCluster() {
 		return s.installationVerdict(look, composers.For(look.XR)(look))

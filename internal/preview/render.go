@@ -19,7 +19,7 @@ import (
 // key. A Secret's values are hidden. A claim that is refused has a verdict in place of those.
 func (p *Previewer) Render(ctx context.Context, applied []*manifest.Object) (objects []*manifest.Object, refused Report, err error) {
 	rendered, verdicts := make([][]*manifest.Object, len(applied)), make([]Verdict, len(applied))
-	err = p.each(ctx, applied, func(i int, s *subject) error {
+	err = p.each(ctx, applied, nil, func(i int, s *subject) error {
 		call := &world.Call{XR: s.xr, Composed: s.composed, Offline: p.World.Remote()}
 		req := call.Message(s.input)
 		look := call.Look(ctx, p.Beside.Over(p.World), req)

@@ -1,11 +1,9 @@
 package preview
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/functionopensearch/function-opensearch/apis/v1alpha1"
 	"github.com/functionopensearch/function-opensearch/internal/cluster/model"
@@ -23,24 +21,18 @@ type subject struct {
 	// stored is the one that exists, or nil.
 	stored   *world.Object
 	composed map[string]*world.Object
-	// input is the one to preview under, and earlierInput the one that the cluster runs under.
-	input, earlierInput *world.Object
+	inputs
 
-	// guessed means that earlierInput is not known, and lenient that input was made up to refuse nothing.
-	guessed, lenient bool
+	// pruned means that it is deleted.
+	pruned bool
 	// partial means that some of what runs may not be read.
 	partial bool
-	// blind means that something is stored, but that we cannot tell what runs.
-	blind bool
-	// assumed means that what runs was composed under the new input, for want of the earlier.
-	assumed bool
-	// moved means that it chooses another Composition or revision, which cannot be read.
-	moved  bool
-	pruned bool
+	// inferred means that composed was worked out from the stored claim, and blind that even so we cannot tell what runs.
+	inferred, blind bool
 }
 
-func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object) (s *subject, err error) {
-	s = &subject{}
+func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object, pruned bool) (s *subject, err error) {
+	s = &subject{pruned: pruned}
 	if s.stored, err = world.Get(ctx, p.World, manifest.Ref(file)); err != nil {
 		return nil, err
 	}
@@ -64,9 +56,8 @@ func (p *Previewer) subjectOf(ctx context.Context, file *manifest.Object) (s *su
 	if err := p.findInputs(ctx, s, storedXR); err != nil {
 		return nil, err
 	}
-	if s.stored != nil && s.composed[model.KeyCluster] == nil && (hidden || !p.World.Remote()) && s.isCluster() {
+	if s.inferred = s.stored != nil && s.composed[model.KeyCluster] == nil && (hidden || !p.World.Remote()) && s.isCluster(); s.inferred {
 		s.composeStored(ctx, p.World)
-		s.assumed = s.earlierInput == s.input && len(p.Inputs) > 0
 	}
 	if hidden {
 		p.unchecked.Store("the OpenSearchCluster, so the stored claim is taken to be what runs", true)
@@ -89,69 +80,6 @@ func (p *Previewer) storedXR(ctx context.Context, s *subject) (*world.Object, er
 		return s.stored, nil
 	}
 	return xr, err
-}
-
-func (p *Previewer) findInputs(ctx context.Context, s *subject, storedXR *world.Object) (err error) {
-	runs := world.ChoiceOf(storedXR.Plain())
-	next := p.nextChoice(ctx, s, runs)
-	if s.earlierInput, err = p.inputFor(ctx, p.World, s.xr.GetKind(), runs); err != nil {
-		return err
-	}
-	if s.input, err = p.inputFor(ctx, p.Beside.Over(p.World), s.xr.GetKind(), next); err != nil {
-		return err
-	}
-	if len(p.Inputs) > 0 && s.isCluster() || slices.ContainsFunc(p.Inputs, s.takesComposition) {
-		holder, err := world.HolderAmong(p.Inputs, s.xr.GetKind())
-		if err != nil {
-			return err
-		}
-		s.input = p.inputIn(holder)
-	}
-	s.moved = s.input == nil && s.stored != nil && (next.Revision != runs.Revision || next.Composition != runs.Composition)
-	if s.guessed = s.input == nil; s.guessed && s.isCluster() {
-		s.input, s.lenient = guessInput(s, p.World.Remote())
-	}
-	if s.earlierInput == nil {
-		s.earlierInput = s.input
-	}
-	return nil
-}
-
-// nextChoice is how the composite chooses its input once the files are applied.
-func (p *Previewer) nextChoice(ctx context.Context, s *subject, runs world.Choice) world.Choice {
-	stored, wanted := world.ChoiceOf(s.stored.Plain()), world.ChoiceOf(s.applied)
-	switch {
-	case s.stored == nil || wanted.Revision.Name != "" && wanted.Revision != stored.Revision:
-		return wanted
-	case wanted.Composition.Name != "" && wanted.Composition != stored.Composition:
-		return world.Choice{Composition: wanted.Composition}
-	}
-	next := runs
-	next.Policy = cmp.Or(wanted.Policy, runs.Policy)
-	if applied, _ := world.Get(ctx, &p.Beside, next.CompositionRef()); next.Composition.Name != "" && next.Follows(applied) || runs.Manual() && !next.Manual() {
-		next.Revision.Name = ""
-	}
-	return next
-}
-
-// takesComposition is for an installation, which a platform's file for clusters does not reach.
-func (s *subject) takesComposition(o *manifest.Object) bool {
-	return manifest.Text(o, "spec", "compositeTypeRef", "kind") == s.xr.GetKind()
-}
-
-func (p *Previewer) inputFor(ctx context.Context, w world.World, kind string, choice world.Choice) (*world.Object, error) {
-	holder, err := world.InputHolder(ctx, w, kind, choice)
-	if holder == nil {
-		return nil, err
-	}
-	return p.inputIn(holder.Object), nil
-}
-
-// inputIn returns the same object for the same holder, which saves building what runs a second time.
-func (p *Previewer) inputIn(holder *manifest.Object) *world.Object {
-	kept, _ := p.inputs.LoadOrStore(holder, world.Wrap(world.InputIn(holder)))
-	input, _ := kept.(*world.Object)
-	return input
 }
 
 // composeStored takes what the stored claim would compose to be what runs.

@@ -49,7 +49,7 @@ func (c *checker) check(s *Schema, path string, value any) bool {
 			return true
 		}
 	}
-	return c.fail(path, "must be %s, not %s%s", s.expectation(), describe(value), s.hint(value))
+	return c.fail(path, "%s", s.mismatch(path, value))
 }
 
 func (c *checker) object(s *Schema, path string, fields map[string]any) bool {
@@ -110,7 +110,7 @@ func (c *checker) text(s *Schema, path, text string) bool {
 	if length := utf8.RuneCountInString(text); s.MaxLength > 0 && length > s.MaxLength {
 		return c.fail(path, "has %d characters; the limit is %d", length, s.MaxLength)
 	}
-	return s.allows(text) || c.fail(path, "must be %s, not %s%s", s.expectation(), describe(text), s.hint(text))
+	return s.allows(text) || c.fail(path, "%s", s.mismatch(path, text))
 }
 
 func (s *Schema) allows(text string) bool {

@@ -7,15 +7,39 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/functionopensearch/function-opensearch/internal/tree"
 )
 
 const maxShown = 80
 
-// showable keeps out of messages what is long, or may be a URL with a password
-// or token in it.
-func showable(text string) bool {
-	return len(text) <= maxShown && !strings.ContainsAny(text, "@?")
+// mismatch leaves out a value that is long, or that may be a secret, such as a URL with a password or token in it.
+func (s *Schema) mismatch(path string, value any) string {
+	given, text := describe(value), scalarText(value)
+	var spelling string
+	_, isText := value.(string)
+	switch {
+	case len(text) <= maxShown && !strings.ContainsAny(text, "@?") && !tree.Sensitive(path, text), text == "":
+		spelling = s.respell(strings.TrimSpace(text))
+	case s.isReference():
+		given, spelling = "the given value", "{name: NAME}"
+	case isText:
+		given = "the given text"
+	case s.Type == "string":
+		given, spelling = "a number", "text, in quotes"
+	default:
+		given = "the given number"
+	}
+	mismatch := fmt.Sprintf("must be %s, not %s", s.expectation(), given)
+	if spelling != "" && text != "" {
+		return mismatch + "; write it as " + spelling
+	} else if s.Example != "" {
+		return fmt.Sprintf("%s; for example %q", mismatch, s.Example)
+	}
+	return mismatch
 }
+
+func (s *Schema) isReference() bool { return slices.Equal(s.Required, []string{"name"}) }
 
 func describe(value any) string {
 	switch v := value.(type) {
@@ -24,10 +48,7 @@ func describe(value any) string {
 	case []any:
 		return "a list"
 	case string:
-		if showable(v) {
-			return strconv.Quote(v)
-		}
-		return "the given text"
+		return strconv.Quote(v)
 	case float64:
 		return "the number " + scalarText(v)
 	case bool:
@@ -50,21 +71,9 @@ func scalarText(value any) string {
 	}
 }
 
-// hint shows the spelling that was probably meant, or else an example.
-func (s *Schema) hint(value any) string {
-	if text := scalarText(value); text != "" && showable(text) {
-		if spelling := s.respell(strings.TrimSpace(text)); spelling != "" {
-			return "; write it as " + spelling
-		}
-	}
-	if s.Example != "" {
-		return fmt.Sprintf("; for example %q", s.Example)
-	}
-	return ""
-}
-
 var looseSize = regexp.MustCompile(`(?i)^([0-9.]+) *([kmgt])i?b?$`)
 
+// respell returns the spelling that was probably meant, or "".
 func (s *Schema) respell(text string) string {
 	lower := strings.ToLower(text)
 	switch s.Type {
@@ -81,7 +90,7 @@ func (s *Schema) respell(text string) string {
 		}
 		return ""
 	case "object":
-		if slices.Equal(s.Required, []string{"name"}) {
+		if s.isReference() {
 			return fmt.Sprintf("{name: %s}", text)
 		}
 		return ""

@@ -14,7 +14,7 @@ const secretWords = `pass(w|phrase|\b|_)|pwd|[._-]pw\b|secret|token(\b|_|s\b)|cr
 var (
 	secretName = regexp.MustCompile(`(?i)` + secretWords)
 	// secretText finds a login or a query in a URL, an assignment, and a key in PEM.
-	secretText = regexp.MustCompile(`(?i)://[^/\s]*@|://\S*\?|(` + secretWords + `)[\w.-]*["']?\s*[=:]|bearer\s|PRIVATE KEY`)
+	secretText = regexp.MustCompile(`(?i)://[^/\s]*@|://\S*\?|(` + secretWords + `)[\w.-]*["']?\s*[=:]|(bearer|basic)\s|PRIVATE KEY`)
 	// reference matches the fields that name a Secret or its key, and hold none.
 	reference = regexp.MustCompile(`(Secret|SecretKeyRef|\.secret|\.secretKeyRef|Secrets\[.*\])\.(name|key)$|[sS]ecretName$|UserSecret$|[sS]ecrets\[[^]]*\]$|\.(credentialKeys|keyMappings)\.|\.valueFrom\.|\.secret\.items\[`)
 	// opaque matches what may hold anything, and plainVariable the variables that are settings or are known to be harmless.

@@ -62,9 +62,12 @@ func ChoiceOf(o *manifest.Object) Choice {
 	return model.Recast[Choice](spec)
 }
 
+// IsInput tells a platform's file from a Composition.
+func IsInput(o *manifest.Object) bool { return manifest.Ref(o).Kind == inputKind }
+
 // InputIn returns the input of a Composition or of its revision, which is empty if it has none. An Input is its own.
 func InputIn(o *manifest.Object) *manifest.Object {
-	if manifest.Ref(o).Kind == inputKind {
+	if IsInput(o) {
 		return o
 	}
 	for _, step := range platform.Steps(o) {
@@ -77,7 +80,7 @@ func InputIn(o *manifest.Object) *manifest.Object {
 
 // HoldsInput reports whether an object is an Input, or a Composition for a kind of composite.
 func HoldsInput(o *manifest.Object, kind string) bool {
-	return manifest.Ref(o).Kind == inputKind || manifest.Ref(o).Kind == compositionKind && manifest.Text(o, "spec", "compositeTypeRef", "kind") == kind
+	return IsInput(o) || manifest.Ref(o).Kind == compositionKind && manifest.Text(o, "spec", "compositeTypeRef", "kind") == kind
 }
 
 // HolderAmong picks, from what a user has passed as --input, the object that has the input for a kind of composite.
@@ -92,11 +95,19 @@ func HolderAmong(passed []*manifest.Object, kind string) (*manifest.Object, erro
 
 // InputHolder returns the object whose input Crossplane would use. It is nil if that cannot be read, or cannot be told.
 func InputHolder(ctx context.Context, w World, kind string, choice Choice) (*Object, error) {
-	holder, err := inputHolder(ctx, w, kind, choice)
+	return ifReadable(inputHolder(ctx, w, kind, choice))
+}
+
+// Revision returns the one that a choice names. It is nil if that cannot be read.
+func Revision(ctx context.Context, w World, choice Choice) (*Object, error) {
+	return ifReadable(Get(ctx, w, revisionKind.Named("", choice.Revision.Name)))
+}
+
+func ifReadable(o *Object, err error) (*Object, error) {
 	if errors.Is(err, ErrForbidden) {
 		return nil, nil
 	}
-	return holder, err
+	return o, err
 }
 
 func inputHolder(ctx context.Context, w World, kind string, choice Choice) (*Object, error) {

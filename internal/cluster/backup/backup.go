@@ -32,6 +32,12 @@ func hasSchedule(want *model.Cluster) bool {
 	return hasSnapshots(want) && want.Spec.Snapshots.Schedule != ""
 }
 
+// KeepsFewer reports whether an edit has the next scheduled snapshot delete some that would have stayed.
+func KeepsFewer(runs, want *model.Cluster) bool {
+	before, after := runs.Spec.Snapshots.Keep, want.Spec.Snapshots.Keep
+	return hasSchedule(want) && before != nil && *after < *before
+}
+
 // Default completes each bucket, and the restore's from that of the snapshots.
 func Default(want *model.Cluster) {
 	snapshots := &want.Spec.Snapshots

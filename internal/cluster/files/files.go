@@ -80,11 +80,29 @@ func mounted(spec upstream.ClusterSpec) []upstream.Volume {
 	return slices.DeleteFunc(slices.Clone(spec.General.AdditionalVolumes), func(v upstream.Volume) bool { return !strings.HasPrefix(v.Name, prefix) || v.ConfigMap.Name == "" })
 }
 
+func sourceOf(want *model.Cluster, entry v1alpha1.Files) compose.Ref {
+	return upstream.ConfigMapKind.Named(want.Namespace, string(entry.ConfigMap))
+}
+
+// Edited reports whether two calls see different files.
+func Edited(look, earlier *compose.Request, want *model.Cluster) bool {
+	return slices.ContainsFunc(want.Spec.Files, func(entry v1alpha1.Files) bool {
+		return !maps.EqualFunc(contentOf(look.Get(sourceOf(want, entry))), contentOf(earlier.Get(sourceOf(want, entry))), bytes.Equal)
+	})
+}
+
+// Unread reports whether an edit names a ConfigMap that a preview has not been shown.
+func Unread(look *compose.Request, runs, want *model.Cluster) bool {
+	return slices.ContainsFunc(want.Spec.Files, func(entry v1alpha1.Files) bool {
+		return !slices.Contains(runs.Spec.Files, entry) && look.Get(sourceOf(want, entry)) == nil && !look.Missing(sourceOf(want, entry))
+	})
+}
+
 // Check copies each ConfigMap. One that has gone leaves the nodes their copy.
 func Check(look *compose.Request, want *model.Cluster, base *model.Baseline) (f Facts) {
 	running, contents, size := mounted(base.Running.Spec), map[string]map[string][]byte{}, 0
 	for _, entry := range model.Unordered(want.Spec.Files) {
-		ref := upstream.ConfigMapKind.Named(want.Namespace, string(entry.ConfigMap))
+		ref := sourceOf(want, entry)
 		source := look.Get(ref)
 		if i := slices.IndexFunc(running, func(v upstream.Volume) bool { return v.Name == prefix+entry.Name }); source == nil && i >= 0 && base.Applied != nil && slices.Contains(base.Applied.Spec.Files, entry) {
 			if f.volumes = append(f.volumes, running[i]); look.Missing(ref) {

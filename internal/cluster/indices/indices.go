@@ -68,14 +68,16 @@ func Orders(runs *model.Cluster, restoring bool) (o step.Orders) {
 	return o
 }
 
-// Shortened lists the templates whose retention an edit adds or shortens. That reaches the indices that exist.
+// Shortened lists the templates whose retention an edit adds, shortens, or gives another pattern. That reaches the indices that exist.
 func Shortened(runs, want *model.Cluster) (names []string) {
 	for _, entry := range want.Spec.IndexTemplates {
-		life, before := duration(entry.Retention.DeleteAfter), time.Duration(0)
+		var was v1alpha1.IndexTemplate
 		if i := slices.IndexFunc(runs.Spec.IndexTemplates, func(other v1alpha1.IndexTemplate) bool { return other.Name == entry.Name }); i >= 0 {
-			before = duration(runs.Spec.IndexTemplates[i].Retention.DeleteAfter)
+			was = runs.Spec.IndexTemplates[i]
 		}
-		if life > 0 && (before == 0 || life < before) {
+		life, before := duration(entry.Retention.DeleteAfter), duration(was.Retention.DeleteAfter)
+		wider := len(model.Unordered(slices.Concat(was.Patterns, entry.Patterns))) > len(model.Unordered(was.Patterns))
+		if life > 0 && (before == 0 || life < before || wider) {
 			names = append(names, string(entry.Name))
 		}
 	}

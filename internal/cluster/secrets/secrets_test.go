@@ -11,7 +11,7 @@ import (
 
 func TestBadSpecsAreRefusedWithTheWayOut(t *testing.T) {
 	shop.ExpectRefusals(t, map[string]string{
-		"{adminCredentialsSecret: mine}":                          "spec.adminCredentialsSecret: {name: mine}",
+		"{adminCredentialsSecret: mine}":                          "spec.adminCredentialsSecret: {name: NAME}",
 		"{adminCredentialsSecret: {name: search-admin-password}}": "spec.adminCredentialsSecret.name: is generated",
 	})
 }
