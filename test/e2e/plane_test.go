@@ -106,8 +106,10 @@ func (p *plane) kubeconfig(name string, user *clientapi.AuthInfo) string {
 func (p *plane) startKubernetes() {
 	etcd, port := "http://"+process.Address(), process.Port()
 	ca, cert, key := p.path("certs/ca.crt"), p.path("certs/tls.crt"), p.path("certs/tls.key")
-	p.run(conda("etcd"), nil, "--data-dir", p.path("etcd"), "--unsafe-no-fsync", "--listen-client-urls", etcd, "--advertise-client-urls", etcd, "--listen-peer-urls", "http://"+process.Address())
-	p.run(conda("kube-apiserver"), nil, "--etcd-servers", etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--secure-port", port,
+	// These two are the busiest, and no figure is of their memory.
+	collectLess := []string{"GOGC=400", "GOMEMLIMIT=6GiB"}
+	p.run(conda("etcd"), collectLess, "--data-dir", p.path("etcd"), "--unsafe-no-fsync", "--listen-client-urls", etcd, "--advertise-client-urls", etcd, "--listen-peer-urls", "http://"+process.Address())
+	p.run(conda("kube-apiserver"), collectLess, "--etcd-servers", etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--secure-port", port,
 		"--tls-cert-file", cert, "--tls-private-key-file", key, "--client-ca-file", ca, "--authorization-mode=RBAC",
 		"--service-account-key-file", cert, "--service-account-signing-key-file", key, "--service-account-issuer=https://kubernetes.default.svc",
 		"--service-cluster-ip-range=10.96.0.0/16", "--disable-admission-plugins=ServiceAccount", "--enable-admission-plugins=OwnerReferencesPermissionEnforcement")
