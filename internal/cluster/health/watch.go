@@ -39,8 +39,8 @@ func Watch(steps *step.Steps, runs *model.Cluster, base *model.Baseline, store u
 	}
 	// Where Watch cannot run, the operator's health has to serve.
 	recovering = base.Running.Status.Health != upstream.Green
-	// It reads its password and the CA only at start.
-	subject := model.Digest(base.Journal.Equipped + strings.Join(args, " ") + string(base.Composed[model.KeyConnection].SecretData()[model.CAKey]))
+	// It reads its password and the CA only at start. Taking the next journal lets its Job come as Configure's goes.
+	subject := model.Digest(steps.Journal.Equipped + strings.Join(args, " ") + string(base.Composed[model.KeyConnection].SecretData()[model.CAKey]))
 	if run := base.Journal.Runs[step.Watch]; run.Subject != subject {
 		// The store's settings may be new, or the keys that the nodes have started with.
 		sight.Store = ""

@@ -1,6 +1,7 @@
 package step_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,6 +136,15 @@ func TestStepsDoNotWaitForEventsThatAnOpenCircuitBreakerDrops(t *testing.T) {
 		return p.Reconcile().Response.GetMeta().GetTtl().GetSeconds()
 	}
 	object.Equal(t, []any{ttl(), ttl(), ttl(), p.Jobs()}, "[1, 1, 5, [trial, watch]]")
+}
+
+// Each new set of resources makes Crossplane write the composite four times, which counts against its circuit breaker.
+func TestWatchComesAsConfigureGoes(t *testing.T) {
+	p := shop.Live(t).Create(shop.XR("{}"))
+	var jobs []string
+	p.Watch = func() { jobs = append(jobs, strings.Join(p.Jobs(), " ")) }
+	p.Run().ExpectReady()
+	object.Equal(t, slices.Compact(jobs), "['', configure, watch]")
 }
 
 func TestANameThatIsTakenIsTold(t *testing.T) {

@@ -72,7 +72,7 @@ func equipment(base *model.Baseline) string {
 
 // AsItself is a task's Job, run as the step's own user. It is nil until there is one.
 func (s *Steps) AsItself(runs *model.Cluster, name string, args ...string) func() batchv1.JobSpec {
-	if journal := s.base.Journal; journal.Equipped != s.Equipment || journal.Logins[username(name)] == "" {
+	if s.Journal.Equipped != s.Equipment || s.Journal.Logins[username(name)] == "" {
 		return nil
 	}
 	// A connection Secret has both CAs while the nodes move to a new one.
